@@ -1,0 +1,53 @@
+/** A typed window on the arena: indexing compiles to one load or store, with no bounds check. */
+@unmanaged
+export class Span<T> {
+  [index: number]: T;
+
+  @operator("[]") @inline get(index: i32): T {
+    return load<T>(changetype<usize>(this) + <usize>index * sizeof<T>());
+  }
+
+  @operator("[]=") @inline set(index: i32, value: T): void {
+    store<T>(changetype<usize>(this) + <usize>index * sizeof<T>(), value);
+  }
+
+  /** The window that starts `count` elements further on. */
+  @inline from(count: i32): Span<T> {
+    return changetype<Span<T>>(changetype<usize>(this) + <usize>count * sizeof<T>());
+  }
+
+  /** The same bytes as elements of another type. */
+  @inline as<U>(): Span<U> {
+    return changetype<Span<U>>(this);
+  }
+
+  /** Element `index`, which must be a constant: it becomes part of the load instruction. */
+  @inline fixed(index: i32): T {
+    return load<T>(changetype<usize>(this), <usize>index * sizeof<T>());
+  }
+
+  /** The 16 bytes that start at element `index`. */
+  @inline vector(index: i32): v128 {
+    return v128.load(changetype<usize>(this.from(index)));
+  }
+
+  @inline setVector(index: i32, value: v128): void {
+    v128.store(changetype<usize>(this.from(index)), value);
+  }
+
+  @inline clear(count: i32): void {
+    memory.fill(changetype<usize>(this), 0, <usize>count * sizeof<T>());
+  }
+
+  @inline copyFrom(source: Span<T>, count: i32): void {
+    memory.copy(changetype<usize>(this), changetype<usize>(source), <usize>count * sizeof<T>());
+  }
+}
+
+/** Structs that lie side by side in the arena. */
+@unmanaged
+export class Records<T> {
+  @inline at(index: i32): T {
+    return changetype<T>(changetype<usize>(this) + <usize>index * ((offsetof<T>() + 7) & ~7));
+  }
+}

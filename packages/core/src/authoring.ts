@@ -1,0 +1,42 @@
+// What a package needs in order to add a learner or a kernel. Users of the library need none of it.
+export { matchFeatures, readFeatures, readMatrix } from "./data/features.js";
+export { isNdArray } from "./data/matrix.js";
+export type { RowReader } from "./data/rowReader.js";
+export { columnInfo, compareLabels, describeColumn, isMissing, schemaOf, UNSEEN } from "./data/schema.js";
+export { type Classes, readClasses, readNumbers, readVector, readWeights } from "./data/target.js";
+export {
+  checkFitOptions,
+  checkPredictOptions,
+  defineLearner,
+  type LearnerFactory,
+} from "./learner/defineLearner.js";
+export {
+  frozenCopy,
+  isPlainObject,
+  option,
+  type Rule,
+  type Rules,
+  resolveOptions,
+} from "./learner/options.js";
+export type { FitClassifier, FitRegressor, FitTransformer } from "./learner/types.js";
+export { holdOut } from "./math/holdOut.js";
+export { gather, indexes } from "./math/indexes.js";
+export { extent, moments, powerOfTwoBelow, selectQuantile, sum } from "./math/statistics.js";
+export { countOf, describeValue, listValues } from "./messages.js";
+export { defineTransformer, type TransformerFactory } from "./preprocessing/defineTransformer.js";
+export type { Arena } from "./runtime/arena.js";
+export { type Records, type Span, Struct } from "./runtime/heap.js";
+export type { Kernel } from "./runtime/kernel.js";
+export { withArena } from "./runtime/lifetime.js";
+export { requireMemory } from "./runtime/memoryLimit.js";
+export {
+  packArray,
+  parseSaved,
+  requireSound,
+  savedArray,
+  savedLabels,
+  savedNumber,
+  savedSchema,
+  savedWarnings,
+} from "./saving/fields.js";
+export { saveModel } from "./saving/saveAndLoad.js";

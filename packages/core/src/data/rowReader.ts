@@ -1,0 +1,53 @@
+import { listValues } from "../messages.js";
+import { encodeCell, wrongCell } from "./cells.js";
+import { describeColumn, type Schema, UNSEEN } from "./schema.js";
+
+export type WarningHandler = (message: string) => void;
+
+/** Which of a model's warnings have gone to the console: a server would otherwise log one for every request. */
+const logged = /* @__PURE__ */ new WeakMap<Schema, Set<string>>();
+
+/**
+ * X, whatever its container, as rows of doubles in the columns of `schema`. Cells are checked as
+ * they are read, so that X is never copied whole, and is passed over only once.
+ */
+export abstract class RowReader {
+  #unseen: Map<number, Set<unknown>> | undefined;
+
+  constructor(
+    readonly schema: Schema,
+    readonly rowCount: number,
+  ) {}
+
+  /** Writes the rows from `start` up to `end` one after another, from `into[offset]` on. */
+  abstract read(start: number, end: number, into: Float64Array, offset: number): void;
+
+  /** Reports the categories read so far that training did not see: to `onWarning`, or else once to the console. */
+  reportUnseen(onWarning?: WarningHandler): void {
+    if (!this.#unseen) return;
+    const topics = logged.get(this.schema) ?? new Set();
+    logged.set(this.schema, topics);
+    for (const [column, levels] of this.#unseen) {
+      const where = describeColumn(this.schema, column);
+      const message = `In ${where}, not seen in training: ${listValues([...levels], 5)}.`;
+      if (onWarning) {
+        onWarning(message);
+      } else if (!topics.has(where)) {
+        topics.add(where);
+        console.warn(message);
+      }
+    }
+  }
+
+  /** Any cell that is not simply a finite number in a column of numbers. */
+  protected encode(cell: unknown, row: number, column: number): number {
+    const info = this.schema.columns[column];
+    const value = encodeCell(info, cell);
+    if (value === undefined) throw wrongCell(info, cell, row, describeColumn(this.schema, column));
+    if (value === UNSEEN && info.type === "category") {
+      this.#unseen ??= new Map();
+      this.#unseen.set(column, (this.#unseen.get(column) ?? new Set()).add(cell));
+    }
+    return value;
+  }
+}

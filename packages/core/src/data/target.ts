@@ -1,0 +1,95 @@
+// Where y and the weights enter the library.
+import { countOf, describeValue } from "../messages.js";
+import { badCell } from "./cells.js";
+import { isNdArray, type NdArrayLike } from "./matrix.js";
+import { ndarrayCell } from "./ndarrayCells.js";
+import { isArrayRow } from "./objectReaders.js";
+import { compareLabels, isLabel, isMissing, type Label } from "./schema.js";
+import type { Column } from "./table.js";
+
+/** One value for each row: an array, a typed array, a one-dimensional ndarray, or a table's column. */
+export type Target<Value extends Label = Label> =
+  ArrayLike<Value | null | undefined> | (NdArrayLike & { get(index: number): Value });
+
+export type NumericTarget = Target<number> | Column;
+
+export interface Classes<Value extends Label> {
+  /** The distinct labels, sorted. */
+  readonly classes: readonly Value[];
+  /** Each row's index into `classes`. */
+  readonly codes: Int32Array;
+}
+
+/** The cells of a one-dimensional input. `name` is what errors call it. */
+export function readVector(values: unknown, name: string, rowCount?: number): ArrayLike<unknown> {
+  const isVector = isNdArray(values) && (values.shape.length === 1 || values.shape.slice(1).join() === "1");
+  if (!isVector && !isArrayRow(values)) {
+    throw new TypeError(
+      `${name} must be an array, a typed array or a one-dimensional ndarray; got ${describeValue(values)}.`,
+    );
+  }
+  const length = isVector ? values.shape[0] : (values as ArrayLike<unknown>).length;
+  if (rowCount !== undefined && length !== rowCount) {
+    throw new RangeError(`${name} has ${countOf(length, "value")} for ${countOf(rowCount, "row")}.`);
+  }
+  if (!isVector) return values as ArrayLike<unknown>;
+  return Array.from({ length }, (_, row) => ndarrayCell(values, row * values.stride[0]));
+}
+
+function badValue(cell: unknown, row: number, name: string, expected: string): TypeError {
+  return isMissing(cell)
+    ? new TypeError(`Row ${row}: ${name} is missing.`)
+    : badCell(cell, row, name, expected);
+}
+
+/** A copy of a vector of finite numbers. */
+export function readNumbers(values: NumericTarget, name: string, rowCount?: number): Float64Array {
+  const cells = readVector(values, name, rowCount);
+  const numbers = new Float64Array(cells.length);
+  for (let row = 0; row < numbers.length; row++) {
+    const cell = cells[row];
+    if (!Number.isFinite(cell)) throw badValue(cell, row, name, "a finite number");
+    numbers[row] = cell as number;
+  }
+  return numbers;
+}
+
+export function readClasses<Value extends Label>(
+  values: Target<Value>,
+  name: string,
+  rowCount?: number,
+): Classes<Value> {
+  const cells = readVector(values, name, rowCount);
+  const arrival = new Map<unknown, number>();
+  const codes = new Int32Array(cells.length);
+  for (let row = 0; row < codes.length; row++) {
+    const cell = cells[row];
+    let code = arrival.get(cell);
+    if (code === undefined) {
+      if (isMissing(cell) || !isLabel(cell))
+        throw badValue(cell, row, name, "a finite number, text or a boolean");
+      code = arrival.size;
+      arrival.set(cell, code);
+    }
+    codes[row] = code;
+  }
+  const classes = ([...arrival.keys()] as Value[]).sort(compareLabels);
+  const ranks = new Int32Array(classes.length);
+  for (const [rank, label] of classes.entries()) ranks[arrival.get(label) as number] = rank;
+  for (let row = 0; row < codes.length; row++) codes[row] = ranks[codes[row]];
+  return { classes: Object.freeze(classes), codes };
+}
+
+/** A copy of the weights, if there are any. None is negative, and one at least is positive. */
+export function readWeights(weights: NumericTarget | undefined, rowCount: number): Float64Array | undefined {
+  if (weights === undefined) return undefined;
+  const values = readNumbers(weights, "weights", rowCount);
+  let total = 0;
+  for (let row = 0; row < rowCount; row++) {
+    if (values[row] < 0) throw badCell(values[row], row, "weights", "a number of at least 0");
+    total += values[row];
+  }
+  if (total === 0) throw new RangeError("All the weights are 0.");
+  if (total > 1e100) throw new RangeError(`The weights add up to ${total}, and the limit is 1e100.`);
+  return values;
+}

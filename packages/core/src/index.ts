@@ -1,0 +1,50 @@
+export { type Features, toMatrix } from "./data/features.js";
+export { Matrix, type NdArrayLike } from "./data/matrix.js";
+export type { WarningHandler } from "./data/rowReader.js";
+export type { Cell, ColumnInfo, ColumnType, Label, Schema } from "./data/schema.js";
+export { type Column, type ColumnInput, Table } from "./data/table.js";
+export type { NumericTarget, Target } from "./data/target.js";
+export { type Pipeline, type PipelineOptions, pipeline } from "./learner/pipeline.js";
+export type {
+  AnyLearner,
+  AnyModel,
+  Classifier,
+  ClassifierModel,
+  FitOptions,
+  Learner,
+  Model,
+  ModelType,
+  PredictOptions,
+  Progress,
+  Regressor,
+  RegressorModel,
+  SavedModel,
+  SupervisedFitOptions,
+  Task,
+  Transformer,
+  TransformerModel,
+} from "./learner/types.js";
+export { type Random, seededRandom } from "./math/random.js";
+export { type ImputerModel, type ImputerOptions, imputer } from "./preprocessing/imputer.js";
+export {
+  type OneHotEncoderModel,
+  type OneHotEncoderOptions,
+  oneHotEncoder,
+} from "./preprocessing/oneHotEncoder.js";
+export {
+  type OrdinalEncoderModel,
+  type OrdinalEncoderOptions,
+  ordinalEncoder,
+} from "./preprocessing/ordinalEncoder.js";
+export { type PolynomialFeaturesOptions, polynomialFeatures } from "./preprocessing/polynomialFeatures.js";
+export {
+  type MinMaxScalerModel,
+  type MinMaxScalerOptions,
+  minMaxScaler,
+  type StandardScalerModel,
+  type StandardScalerOptions,
+  standardScaler,
+} from "./preprocessing/scalers.js";
+export { setThreads, startThreads } from "./runtime/lifetime.js";
+export { setMemoryLimit } from "./runtime/memoryLimit.js";
+export { loadModel } from "./saving/saveAndLoad.js";

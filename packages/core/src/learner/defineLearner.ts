@@ -1,0 +1,78 @@
+import {
+  checkOption,
+  checkOptionNames,
+  isPlainObject,
+  option,
+  type Rules,
+  resolveOptions,
+} from "./options.js";
+import type { FitOptions, Learner, Model, ModelType, SupervisedFitOptions, Task } from "./types.js";
+
+export interface LearnerDefinition<Kind extends Task, Options, Fit, Loaded extends Model>
+  extends ModelType<Loaded> {
+  readonly task: Kind;
+  readonly rules: Rules<Options>;
+  /** Throws if options that each pass their rule contradict each other. */
+  checkOptions?(options: Readonly<Options>): void;
+  fitWith(options: Readonly<Options>): Fit;
+}
+
+/** A function that makes learners, and that `loadModel` takes as the type of their models. */
+export interface LearnerFactory<Kind extends Task, Options, Fit, Loaded extends Model>
+  extends ModelType<Loaded> {
+  (options?: Partial<Options>): Learner<Kind, Options, Fit>;
+}
+
+export function defineLearner<Kind extends Task, Options, Fit, Loaded extends Model>(
+  definition: LearnerDefinition<Kind, Options, Fit, Loaded>,
+): LearnerFactory<Kind, Options, Fit, Loaded> {
+  const { type, task, formatVersion, rules, load } = definition;
+  function create(given?: Partial<Options>): Learner<Kind, Options, Fit> {
+    const options = resolveOptions(type, rules, given);
+    definition.checkOptions?.(options);
+    return Object.freeze({
+      type,
+      task,
+      options,
+      fit: definition.fitWith(options),
+      with(changes: Partial<Options>) {
+        checkOptionNames(type, Object.keys(rules), changes);
+        return create({ ...options, ...changes });
+      },
+    });
+  }
+  return Object.assign(create, { type, formatVersion, load });
+}
+
+/** Checks the last argument of `fit`, and throws if its signal has been aborted. */
+export function checkFitOptions(type: string, given: FitOptions, { takesValidation = false } = {}): void {
+  const owner = `${type}.fit`;
+  checkOptionNames(
+    owner,
+    ["weights", "onProgress", "signal", ...(takesValidation ? ["validation"] : [])],
+    given,
+  );
+  const { onProgress, signal, validation } = given as SupervisedFitOptions;
+  const check = (name: string, value: unknown, accepts: string, passes: boolean) =>
+    checkOption(
+      owner,
+      name,
+      option.custom(undefined, accepts, () => value === undefined || passes),
+      value,
+    );
+  check("onProgress", onProgress, "a function", typeof onProgress === "function");
+  check("signal", signal, "an AbortSignal", typeof signal?.throwIfAborted === "function");
+  check(
+    "validation",
+    validation,
+    "{ X, y }",
+    isPlainObject(validation) && "X" in validation && "y" in validation,
+  );
+  if (validation) checkOptionNames(`${owner}'s validation`, ["X", "y", "weights"], validation);
+  signal?.throwIfAborted();
+}
+
+/** Checks the last argument of `predict` and `transform`. */
+export function checkPredictOptions(type: string, given: unknown): void {
+  if (given !== undefined) checkOptionNames(type, ["onWarning"], given);
+}

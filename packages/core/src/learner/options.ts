@@ -1,0 +1,109 @@
+import { describeValue } from "../messages.js";
+
+/** What one option accepts, in words and as a test, and its value when it is not given. */
+export interface Rule<Value> {
+  readonly accepts: string;
+  readonly test: (value: unknown) => boolean;
+  readonly fallback: Value;
+}
+
+export type Rules<Options> = { readonly [Name in keyof Options]-?: Rule<Options[Name]> };
+
+interface Range {
+  readonly min?: number;
+  readonly above?: number;
+  readonly max?: number;
+  readonly below?: number;
+}
+
+function numberRule(
+  noun: string,
+  isKind: (value: unknown) => boolean,
+  fallback: number,
+  range: Range,
+): Rule<number> {
+  const { min = -Infinity, above = -Infinity, max = Infinity, below = Infinity } = range;
+  const bounds = Object.entries({ "at least": min, above, "at most": max, below })
+    .filter(([, bound]) => Number.isFinite(bound))
+    .map(([relation, bound]) => `${relation} ${bound}`);
+  const inRange = (value: number) => value >= min && value > above && value <= max && value < below;
+  return {
+    accepts: bounds.length > 0 ? `${noun} (${bounds.join(" and ")})` : noun,
+    test: (value) => isKind(value) && inRange(value as number),
+    fallback,
+  };
+}
+
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === "[object Object]";
+}
+
+/** The rules from which a learner declares its options. Each takes the default first. */
+export const option = {
+  number: (fallback: number, range: Range = {}): Rule<number> =>
+    numberRule("a number", Number.isFinite, fallback, range),
+  integer: (fallback: number, range: Range = {}): Rule<number> =>
+    numberRule("a whole number", Number.isInteger, fallback, range),
+  seed: (): Rule<number> => option.integer(0, { min: 0, max: 2 ** 32 - 1 }),
+  boolean: (fallback: boolean): Rule<boolean> =>
+    option.custom(fallback, "true or false", (value) => typeof value === "boolean"),
+  oneOf: <const Value>(fallback: NoInfer<Value>, choices: readonly Value[]): Rule<Value> =>
+    option.custom(fallback, choices.map(describeValue).join(" or "), (value) =>
+      choices.includes(value as Value),
+    ),
+  /** `rule`, or else the default, which is a special value such as null or "auto". */
+  or: <Value, const Special>(special: Special, rule: Rule<Value>): Rule<Value | Special> =>
+    option.custom<Value | Special>(
+      special,
+      `${rule.accepts} or ${describeValue(special)}`,
+      (value) => value === special || rule.test(value),
+    ),
+  custom: <Value>(fallback: Value, accepts: string, test: (value: unknown) => boolean): Rule<Value> => ({
+    accepts,
+    test,
+    fallback,
+  }),
+};
+
+export function checkOption(owner: string, name: string, rule: Rule<unknown>, value: unknown): void {
+  if (!rule.test(value))
+    throw new TypeError(`${owner}: ${name} must be ${rule.accepts}; got ${describeValue(value)}.`);
+}
+
+/** Throws unless `given` is an object whose keys are all among `known`. */
+export function checkOptionNames(
+  owner: string,
+  known: readonly string[],
+  given: unknown,
+): asserts given is object {
+  if (!isPlainObject(given))
+    throw new TypeError(`${owner}: options must be an object; got ${describeValue(given)}.`);
+  for (const name in given) {
+    if (known.includes(name)) continue;
+    const offer = known.length > 0 ? `The options are ${known.join(", ")}.` : "It takes none.";
+    throw new TypeError(`${owner}: there is no option ${describeValue(name)}. ${offer}`);
+  }
+}
+
+/** A deep, frozen copy of arrays and plain objects. */
+export function frozenCopy<Value>(value: Value): Value {
+  if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy)) as Value;
+  if (!isPlainObject(value)) return value;
+  const entries = Object.entries(value).map(([key, item]) => [key, frozenCopy(item)]);
+  return Object.freeze(Object.fromEntries(entries));
+}
+
+/** Checks the given options, and fills in the rest. `owner` is the name that errors begin with. */
+export function resolveOptions<Options>(
+  owner: string,
+  rules: Rules<Options>,
+  given: unknown = {},
+): Readonly<Options> {
+  checkOptionNames(owner, Object.keys(rules), given);
+  const entries = Object.entries<Rule<unknown>>(rules).map(([name, rule]) => {
+    const value = (given as Record<string, unknown>)[name];
+    if (value !== undefined) checkOption(owner, name, rule, value);
+    return [name, frozenCopy(value === undefined ? rule.fallback : value)];
+  });
+  return Object.freeze(Object.fromEntries(entries));
+}

@@ -1,0 +1,112 @@
+import type { Features } from "../data/features.js";
+import type { Matrix } from "../data/matrix.js";
+import type { WarningHandler } from "../data/rowReader.js";
+import type { Label, Schema } from "../data/schema.js";
+import type { NumericTarget, Target } from "../data/target.js";
+
+export type Task = "regression" | "classification" | "transform";
+
+export interface Progress {
+  readonly completed: number;
+  /** The most steps that the fit can take. It may stop sooner. */
+  readonly total: number;
+  readonly loss?: number;
+  readonly validationLoss?: number;
+}
+
+export interface FitOptions {
+  /** One for each row, none negative. */
+  readonly weights?: NumericTarget;
+  readonly onProgress?: (progress: Progress) => void;
+  /** Checked between steps. `fit` is synchronous, so abort from `onProgress`: timers cannot fire meanwhile. */
+  readonly signal?: AbortSignal;
+}
+
+export interface SupervisedFitOptions<Y = Target> extends FitOptions {
+  /** Rows on which to watch the loss, for learners that can stop early. */
+  readonly validation?: { readonly X: Features; readonly y: Y; readonly weights?: NumericTarget };
+}
+
+export interface PredictOptions {
+  /** Hears of categories not seen in training. Without it, each column is reported once to `console.warn`. */
+  readonly onWarning?: WarningHandler;
+}
+
+/** A model as JSON. Its other fields are its type's own. */
+export interface SavedModel {
+  readonly type: string;
+  readonly formatVersion: number;
+  readonly checksum: number;
+  readonly [field: string]: unknown;
+}
+
+/** What fitting returns. A model never changes. */
+export interface Model {
+  readonly type: string;
+  readonly task: Task;
+  /** The columns that it was fitted on. */
+  readonly schema: Schema;
+  readonly warnings: readonly string[];
+  toJSON(): SavedModel;
+}
+
+export interface RegressorModel extends Model {
+  readonly task: "regression";
+  predict(X: Features, options?: PredictOptions): Float64Array;
+}
+
+export interface ClassifierModel<Class extends Label = Label> extends Model {
+  readonly task: "classification";
+  /** Sorted. */
+  readonly classes: readonly Class[];
+  predict(X: Features, options?: PredictOptions): Class[];
+  /** One row for each of X, and one column for each of `classes`. */
+  predictProba(X: Features, options?: PredictOptions): Matrix;
+}
+
+export interface TransformerModel extends Model {
+  readonly task: "transform";
+  /** The columns that `transform` gives. */
+  readonly outputSchema: Schema;
+  transform(X: Features, options?: PredictOptions): Matrix;
+}
+
+export type AnyModel = RegressorModel | ClassifierModel | TransformerModel;
+
+/** A set of options, with a `fit` that returns a model. */
+export interface Learner<Kind extends Task, Options, Fit> {
+  readonly type: string;
+  readonly task: Kind;
+  readonly options: Readonly<Options>;
+  readonly fit: Fit;
+  /** A copy with some options changed. */
+  with(changes: Partial<Options>): Learner<Kind, Options, Fit>;
+}
+
+export type FitRegressor<Fitted = RegressorModel> = (
+  X: Features,
+  y: NumericTarget,
+  options?: SupervisedFitOptions<NumericTarget>,
+) => Fitted;
+
+export type FitClassifier = <Class extends Label>(
+  X: Features,
+  y: Target<Class>,
+  options?: SupervisedFitOptions<Target<Class>>,
+) => ClassifierModel<Class>;
+
+export type FitTransformer<Fitted = TransformerModel> = (X: Features, options?: FitOptions) => Fitted;
+
+export type Regressor = Learner<"regression", object, FitRegressor>;
+export type Classifier = Learner<"classification", object, FitClassifier>;
+export type Transformer = Learner<"transform", object, FitTransformer>;
+export type AnyLearner = Regressor | Classifier | Transformer;
+
+/** What `loadModel` needs to know of a learner's function. */
+export interface ModelType<Loaded extends Model = AnyModel> {
+  readonly type: string;
+  /** The newest format that it reads, and the one that it writes. */
+  readonly formatVersion: number;
+  /** Throws if the fields are not those of a sound model. `loadPart` loads a model saved inside this one. */
+  load(saved: SavedModel, loadPart: (part: unknown) => AnyModel): Loaded;
+}

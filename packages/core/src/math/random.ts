@@ -1,0 +1,44 @@
+import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
+import { uniformInt } from "pure-rand/distribution/uniformInt";
+import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
+import { checkOption, option } from "../learner/options.js";
+
+interface MutableArrayLike<Item> {
+  [index: number]: Item;
+  readonly length: number;
+}
+
+/** A stream of pseudo-random numbers that depends only on its seed. */
+export interface Random {
+  /** Uniform in [0, 1). */
+  uniform(): number;
+  /** A whole number from 0 to `count` - 1. */
+  integer(count: number): number;
+  /** Standard normal. */
+  normal(): number;
+  /** Shuffles in place. With `count`, only the first `count` places are drawn: a sample without replacement. */
+  shuffle<Items extends MutableArrayLike<unknown>>(items: Items, count?: number): Items;
+}
+
+export function seededRandom(seed = 0): Random {
+  checkOption("seededRandom", "seed", option.seed(), seed);
+  const generator = xoroshiro128plus(seed);
+  // The first outputs of small seeds are nearly all ones.
+  generator.jump();
+  const uniform = () => uniformFloat64(generator);
+  return {
+    uniform,
+    integer: (count) => uniformInt(generator, 0, count - 1),
+    // Box and Muller (1958).
+    normal: () => Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(2 * Math.PI * uniform()),
+    shuffle(items, count = items.length - 1) {
+      for (let place = 0; place < count; place++) {
+        const other = uniformInt(generator, place, items.length - 1);
+        const item = items[place];
+        items[place] = items[other];
+        items[other] = item;
+      }
+      return items;
+    },
+  };
+}

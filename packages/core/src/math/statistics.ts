@@ -1,0 +1,96 @@
+// Weighted statistics of finite values. Weights are positive, and whole ones act as repeats.
+
+/** The power of two nearest below `magnitude`, or 1 for 0. Dividing by it is exact. */
+export function powerOfTwoBelow(magnitude: number): number {
+  return magnitude > 0 ? 2 ** Math.max(-1022, Math.min(1023, Math.floor(Math.log2(magnitude)))) : 1;
+}
+
+export function extent(values: Float64Array): { min: number; max: number } {
+  let min = Infinity;
+  let max = -Infinity;
+  for (let row = 0; row < values.length; row++) {
+    if (values[row] < min) min = values[row];
+    if (values[row] > max) max = values[row];
+  }
+  return { min, max };
+}
+
+export function sum(values: Float64Array): number {
+  let total = 0;
+  for (let row = 0; row < values.length; row++) total += values[row];
+  return total;
+}
+
+/**
+ * The mean and the standard deviation (divisor n). Values are measured from the first one, in units
+ * of a power of two, so a constant column gets exactly 0, and no square overflows or underflows.
+ */
+export function moments(values: Float64Array, weights?: Float64Array): { mean: number; deviation: number } {
+  const { min, max } = extent(values);
+  const unit = powerOfTwoBelow(Math.max(-min, max));
+  const origin = values[0] / unit;
+  const totalWeight = weights ? sum(weights) : values.length;
+  let offset = 0;
+  for (let row = 0; row < values.length; row++) {
+    offset += (weights ? weights[row] : 1) * (values[row] / unit - origin);
+  }
+  offset /= totalWeight;
+  let squares = 0;
+  for (let row = 0; row < values.length; row++) {
+    squares += (weights ? weights[row] : 1) * (values[row] / unit - origin - offset) ** 2;
+  }
+  return { mean: (origin + offset) * unit, deviation: Math.sqrt(squares / totalWeight) * unit };
+}
+
+/** Moves the values of `start..end` that are below `bound` (or equal to it) to the front; gives their end. */
+function moveLowerToFront(
+  values: Float64Array,
+  weights: Float64Array | undefined,
+  { start, end, bound, orEqual }: { start: number; end: number; bound: number; orEqual: boolean },
+): number {
+  let front = start;
+  // Always swapping avoids a branch that the processor could not predict.
+  for (let place = start; place < end; place++) {
+    const value = values[place];
+    values[place] = values[front];
+    values[front] = value;
+    if (weights) {
+      const weight = weights[place];
+      weights[place] = weights[front];
+      weights[front] = weight;
+    }
+    front += Number(orEqual ? value <= bound : value < bound);
+  }
+  return front;
+}
+
+/**
+ * The value with the share `level` of the weight below it, or the midpoint where that falls between
+ * two values (R's type 2). Found by quickselect, which reorders both arrays.
+ */
+export function selectQuantile(values: Float64Array, level: number, weights?: Float64Array): number {
+  const weightOf = (start: number, end: number) =>
+    weights ? sum(weights.subarray(start, end)) : end - start;
+  let wanted = level * weightOf(0, values.length);
+  const tolerance = 1e-12 * wanted;
+  let start = 0;
+  let end = values.length;
+  let nextAbove: number | undefined;
+
+  // Steps of the golden ratio spread the pivots, whatever the order of the values.
+  for (let position = 0.5; ; position = (position + 0.618033988749895) % 1) {
+    const bound = values[start + Math.floor(position * (end - start))];
+    const lowerEnd = moveLowerToFront(values, weights, { start, end, bound, orEqual: false });
+    const lowerWeight = weightOf(start, lowerEnd);
+    if (lowerEnd > start && wanted <= lowerWeight + tolerance) {
+      end = lowerEnd;
+      nextAbove = bound;
+      continue;
+    }
+    start = moveLowerToFront(values, weights, { start: lowerEnd, end, bound, orEqual: true });
+    wanted -= lowerWeight + weightOf(lowerEnd, start);
+    if (wanted < -tolerance) return bound;
+    if (start === end) return nextAbove === undefined ? bound : bound / 2 + nextAbove / 2;
+    if (wanted <= tolerance) return bound / 2 + extent(values.subarray(start, end)).min / 2;
+  }
+}

@@ -1,0 +1,136 @@
+import type * as v from "valibot";
+import { type Features, matchFeatures, readFeatures, readMatrix } from "../data/features.js";
+import type { Matrix } from "../data/matrix.js";
+import type { Schema } from "../data/schema.js";
+import { readWeights } from "../data/target.js";
+import {
+  checkFitOptions,
+  checkPredictOptions,
+  defineLearner,
+  type LearnerFactory,
+} from "../learner/defineLearner.js";
+import { frozenCopy, type Rules } from "../learner/options.js";
+import type { FitOptions, FitTransformer, PredictOptions, TransformerModel } from "../learner/types.js";
+import { parseSaved, savedSchema, savedWarnings } from "../saving/fields.js";
+import { saveModel } from "../saving/saveAndLoad.js";
+
+export interface TrainingRows {
+  readonly matrix: Matrix;
+  readonly weights: Float64Array | undefined;
+  warn(message: string): void;
+}
+
+/** How a fitted transformer works. `apply` may overwrite and return its argument, which is a copy of X. */
+export interface Transformation<Extras> {
+  /** The columns in which `apply` wants X, if not those of training. */
+  readonly inputSchema?: Schema;
+  readonly outputSchema: Schema;
+  apply(rows: Matrix): Matrix;
+  /** The model's own public members. */
+  readonly extras: Extras;
+}
+
+export interface TransformerDefinition<Options, State, Extras> {
+  readonly type: string;
+  readonly formatVersion: number;
+  readonly rules: Rules<Options>;
+  checkOptions?(options: Readonly<Options>): void;
+  /** Everything that the model needs to remember, as plain JSON. */
+  learn(rows: TrainingRows, options: Readonly<Options>): State;
+  /** The check of a saved state. */
+  savedState(): v.GenericSchema<unknown, State>;
+  /** Called after fitting and after loading. It throws if the state does not suit the schema. */
+  build(state: State, schema: Schema): Transformation<Extras>;
+}
+
+export type TransformerFactory<Options, Fitted extends TransformerModel> = LearnerFactory<
+  "transform",
+  Options,
+  FitTransformer<Fitted>,
+  Fitted
+>;
+
+/** Adds what all transformers share: reading and matching X, saving, and loading. */
+export function defineTransformer<Options, State, Extras>(
+  definition: TransformerDefinition<Options, State, Extras>,
+): TransformerFactory<Options, TransformerModel & Extras> {
+  const { type, formatVersion, rules } = definition;
+
+  function createModel(fields: {
+    schema: Schema;
+    state: State;
+    warnings: string[];
+  }): TransformerModel & Extras {
+    const { schema } = fields;
+    const [state, warnings] = [frozenCopy(fields.state), frozenCopy(fields.warnings)];
+    const { inputSchema = schema, outputSchema, apply, extras } = definition.build(state, schema);
+    return Object.freeze({
+      type,
+      task: "transform" as const,
+      schema,
+      outputSchema,
+      warnings,
+      ...extras,
+      transform(X: Features, options?: PredictOptions): Matrix {
+        checkPredictOptions(type, options);
+        const reader = matchFeatures(X, inputSchema);
+        const rows = readMatrix(reader);
+        reader.reportUnseen(options?.onWarning);
+        return apply(rows);
+      },
+      toJSON: () => saveModel(definition, { schema, state, warnings }),
+    });
+  }
+
+  return defineLearner({
+    type,
+    formatVersion,
+    rules,
+    task: "transform",
+    checkOptions: definition.checkOptions,
+    fitWith:
+      (options) =>
+      (X: Features, fitOptions: FitOptions = {}) => {
+        checkFitOptions(type, fitOptions);
+        const matrix = readMatrix(readFeatures(X));
+        const weights = readWeights(fitOptions.weights, matrix.rowCount);
+        const warnings: string[] = [];
+        const state = definition.learn(
+          { matrix, weights, warn: (message) => warnings.push(message) },
+          options,
+        );
+        fitOptions.onProgress?.({ completed: 1, total: 1 });
+        return createModel({ schema: matrix.schema, state, warnings });
+      },
+    load: (saved) =>
+      createModel(
+        parseSaved(saved, {
+          schema: savedSchema(),
+          state: definition.savedState(),
+          warnings: savedWarnings(),
+        }) as {
+          schema: Schema;
+          state: State;
+          warnings: string[];
+        },
+      ),
+  });
+}
+
+/** The cells of a column that count in training, with their weights: those present, in rows of some weight. */
+export function presentValues(
+  { matrix, weights }: TrainingRows,
+  column: number,
+): { values: Float64Array; weights: Float64Array | undefined } {
+  const { data, rowCount, columnCount } = matrix;
+  const values = new Float64Array(rowCount);
+  const kept = weights && new Float64Array(rowCount);
+  let count = 0;
+  for (let row = 0; row < rowCount; row++) {
+    const value = data[row * columnCount + column];
+    if (Number.isNaN(value) || weights?.[row] === 0) continue;
+    if (kept) kept[count] = weights[row];
+    values[count++] = value;
+  }
+  return { values: values.subarray(0, count), weights: kept?.subarray(0, count) };
+}

@@ -1,0 +1,92 @@
+// What the one-hot and ordinal encoders share: which columns to encode, their levels, and the way back.
+import * as v from "valibot";
+import { decodeCell } from "../data/cells.js";
+import type { Matrix } from "../data/matrix.js";
+import {
+  type ColumnInfo,
+  columnInfo,
+  describeColumn,
+  type Label,
+  type Schema,
+  schemaOf,
+  UNSEEN,
+} from "../data/schema.js";
+import { Table } from "../data/table.js";
+import { option, type Rule } from "../learner/options.js";
+import { describeValue } from "../messages.js";
+import { requireSound, savedLabels } from "../saving/fields.js";
+import { presentValues, type TrainingRows } from "./defineTransformer.js";
+
+export interface EncoderOptions {
+  /** The columns to encode, by name or position; they may hold numbers. Default: every category column. */
+  columns: readonly (string | number)[] | null;
+}
+
+/** Each column's levels, or null where it is not encoded. */
+export type Categories = readonly (readonly Label[] | null)[];
+
+export function columnsRule(): Rule<EncoderOptions["columns"]> {
+  const isList = (list: unknown) =>
+    Array.isArray(list) && list.every((item) => typeof item === "string" || Number.isInteger(item));
+  return option.or(
+    null,
+    option.custom<(string | number)[]>([], "a list of column names or positions", isList),
+  );
+}
+
+export const savedCategories = (): v.GenericSchema<unknown, Categories> => v.array(v.nullable(savedLabels()));
+
+/** A column's position, from its name or position. `owner` is the option that errors name. */
+export function findColumn(schema: Schema, column: string | number, owner: string): number {
+  const found = schema.columns.findIndex(({ name }, place) => column === name || column === place);
+  if (found < 0)
+    throw new RangeError(`${owner} names column ${describeValue(column)}, which X does not have.`);
+  return found;
+}
+
+export function learnCategories(
+  rows: TrainingRows,
+  columns: EncoderOptions["columns"],
+  type: string,
+): Categories {
+  const { schema } = rows.matrix;
+  const chosen = columns && new Set(columns.map((column) => findColumn(schema, column, `${type}: columns`)));
+  const categories = schema.columns.map((info, column) => {
+    if (chosen ? !chosen.has(column) : info.type !== "category") return null;
+    const distinct = Float64Array.from(new Set(presentValues(rows, column).values)).sort();
+    return info.type === "category"
+      ? [...distinct].flatMap((code) => info.levels[code] ?? [])
+      : [...distinct];
+  });
+  if (categories.every((levels) => levels === null)) {
+    rows.warn("No column was encoded. To encode columns of numbers, name them in the option columns.");
+  }
+  return categories;
+}
+
+/** The schema through which an encoder reads X, so that encoded columns arrive as codes. */
+export function codedSchema(schema: Schema, categories: Categories): Schema {
+  requireSound(categories.length === schema.columns.length, "it does not have one entry for each column");
+  const columns = schema.columns.map((column, at): ColumnInfo => {
+    const levels = categories[at];
+    return levels ? columnInfo(column.name, "category", levels) : column;
+  });
+  return schemaOf(columns, schema.named);
+}
+
+/** Coded rows as a table of levels. */
+export function decodeRows(coded: Matrix, original: Schema): Table {
+  return Table.fromColumns(
+    coded.schema.columns.map((info, column) => {
+      const values = Array.from(coded.column(column), (value, row) => {
+        const known =
+          info.type !== "category" || value in info.levels || value === UNSEEN || Number.isNaN(value);
+        if (known) return decodeCell(info, value);
+        throw new RangeError(
+          `Row ${row}, ${describeColumn(original, column)}: no level has the code ${value}.`,
+        );
+      });
+      return { name: info.name, type: original.columns[column].type, values };
+    }),
+  );
+}

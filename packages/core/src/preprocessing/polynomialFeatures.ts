@@ -1,0 +1,114 @@
+import * as v from "valibot";
+import { Matrix } from "../data/matrix.js";
+import { columnInfo, describeColumn, type Schema, schemaOf } from "../data/schema.js";
+import { option } from "../learner/options.js";
+import type { TransformerModel } from "../learner/types.js";
+import { countOf, describeValue } from "../messages.js";
+import { defineTransformer, type TransformerFactory } from "./defineTransformer.js";
+import { indicatorsFor } from "./oneHotEncoder.js";
+
+export interface PolynomialFeaturesOptions {
+  /** The highest total power. Default 2. */
+  degree: number;
+  /** Leave out products in which a column occurs twice. Default false. */
+  interactionOnly: boolean;
+  /** Begin with a column of ones. Default true. */
+  includeBias: boolean;
+}
+
+const MAX_DEGREE = 100;
+const MAX_TERMS = 1_000_000;
+
+/** A product: an earlier term times one column. The first term is the constant 1. */
+interface Term {
+  readonly earlier: number;
+  readonly column: number;
+  readonly power: number;
+  /** The name of the factors before this column's. */
+  readonly prefix: string;
+  readonly name: string;
+}
+
+/** `sources` says which original column each is from: two indicators of one category have no useful product. */
+function listTerms(schema: Schema, sources: readonly number[], options: PolynomialFeaturesOptions): Term[] {
+  const terms: Term[] = [{ earlier: 0, column: -1, power: 0, prefix: "", name: "1" }];
+  for (let degree = 1, start = 0; degree <= options.degree; degree++) {
+    const end = terms.length;
+    for (let earlier = start; earlier < end; earlier++) {
+      const term = terms[earlier];
+      for (let column = Math.max(0, term.column); column < sources.length; column++) {
+        const repeats = column === term.column;
+        if (repeats && options.interactionOnly) continue;
+        if (sources[column] >= 0 && sources[column] === sources[term.column]) continue;
+        const power = repeats ? term.power + 1 : 1;
+        const prefix = repeats || earlier === 0 ? term.prefix : `${term.name} `;
+        const name = `${prefix}${schema.columns[column].name}${power > 1 ? `^${power}` : ""}`;
+        if (terms.push({ earlier, column, power, prefix, name }) <= MAX_TERMS) continue;
+        throw new RangeError(
+          `polynomialFeatures: degree ${options.degree} on ${countOf(sources.length, "column")} gives more ` +
+            `than the limit of ${countOf(MAX_TERMS, "term")}`,
+        );
+      }
+    }
+    start = end;
+  }
+  return terms;
+}
+
+function refuseMissing({ data, schema, columnCount }: Matrix): void {
+  const place = data.findIndex(Number.isNaN);
+  if (place < 0) return;
+  const where = `Row ${Math.floor(place / columnCount)}, ${describeColumn(schema, place % columnCount)}`;
+  throw new TypeError(`${where} is missing. Put imputer() before polynomialFeatures in a pipeline.`);
+}
+
+/** All products of the columns up to a degree, in scikit-learn's order. Categories are one-hot encoded first. */
+export const polynomialFeatures: TransformerFactory<PolynomialFeaturesOptions, TransformerModel> =
+  /* @__PURE__ */ defineTransformer({
+    type: "polynomialFeatures",
+    formatVersion: 1,
+    rules: {
+      degree: option.integer(2, { min: 1, max: MAX_DEGREE }),
+      interactionOnly: option.boolean(false),
+      includeBias: option.boolean(true),
+    },
+    learn({ matrix }, options) {
+      refuseMissing(matrix);
+      return { ...options };
+    },
+    savedState: () =>
+      v.object({
+        degree: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MAX_DEGREE)),
+        interactionOnly: v.boolean(),
+        includeBias: v.boolean(),
+      }),
+    build(options, schema) {
+      const categories = schema.columns.map(({ type, levels }) => (type === "category" ? levels : null));
+      const indicators = indicatorsFor(schema, categories, null);
+      const sources = categories.flatMap((levels, column) => levels?.map(() => column) ?? [-1]);
+      const terms = listTerms(indicators.outputSchema, sources, options);
+      const skipped = options.includeBias ? 0 : 1;
+      const outputs = terms.slice(skipped).map(({ name }) => columnInfo(name));
+      const outputSchema = schemaOf(outputs, schema.named);
+
+      function apply(rows: Matrix): Matrix {
+        refuseMissing(rows);
+        const { data, rowCount, columnCount } = categories.some(Boolean) ? indicators.expand(rows) : rows;
+        const result = Matrix.zeros(rowCount, outputs.length, outputSchema);
+        const products = new Float64Array(terms.length).fill(1);
+        const wanted = products.subarray(skipped);
+        for (let row = 0; row < rowCount; row++) {
+          for (let at = 1; at < terms.length; at++) {
+            products[at] = products[terms[at].earlier] * data[row * columnCount + terms[at].column];
+            if (Number.isFinite(products[at])) continue;
+            throw new RangeError(
+              `Row ${row}: ${describeValue(terms[at].name)} overflows. Scale the columns first.`,
+            );
+          }
+          result.data.set(wanted, row * outputs.length);
+        }
+        return result;
+      }
+      return { outputSchema, apply, extras: {} };
+    },
+  });

@@ -1,0 +1,160 @@
+// Both scalers map x to (x - origin) / unit + base, column by column. Missing cells and categories pass through.
+import * as v from "valibot";
+import { type Features, matchFeatures, readMatrix } from "../data/features.js";
+import { Matrix } from "../data/matrix.js";
+import { columnInfo, describeColumn, type Schema, schemaOf } from "../data/schema.js";
+import { option } from "../learner/options.js";
+import type { TransformerModel } from "../learner/types.js";
+import { extent, moments } from "../math/statistics.js";
+import { requireSound, savedNumber } from "../saving/fields.js";
+import {
+  defineTransformer,
+  presentValues,
+  type TrainingRows,
+  type Transformation,
+  type TransformerFactory,
+} from "./defineTransformer.js";
+
+interface Invertible {
+  /** Scaled rows back in their own units. */
+  inverseTransform(X: Features): Matrix;
+}
+
+interface Line {
+  readonly origin: number;
+  readonly unit: number;
+  readonly base: number;
+}
+
+const IDENTITY: Line = { origin: 0, unit: 1, base: 0 };
+
+/** A statistic of each column of numbers, and `otherwise` for categories and columns with no values. */
+function eachColumn<Result>(
+  rows: TrainingRows,
+  otherwise: Result,
+  measure: (values: Float64Array, weights: Float64Array | undefined) => Result,
+): Result[] {
+  return rows.matrix.schema.columns.map(({ type }, column) => {
+    if (type === "category") return otherwise;
+    const { values, weights } = presentValues(rows, column);
+    if (values.length > 0) return measure(values, weights);
+    rows.warn(`There are no values in ${describeColumn(rows.matrix.schema, column)}, so it is not scaled.`);
+    return otherwise;
+  });
+}
+
+function scaling<Extras>(
+  schema: Schema,
+  wanted: readonly Line[],
+  extras: Extras,
+): Transformation<Extras & Invertible> {
+  requireSound(wanted.length === schema.columns.length, "it does not have one scale for each column");
+  const lines = wanted.map((line, column) => (schema.columns[column].type === "category" ? IDENTITY : line));
+  const tooWide = lines.findIndex(({ unit }) => !(unit > 0 && unit < Infinity));
+  if (tooWide >= 0)
+    throw new RangeError(`The range of ${describeColumn(schema, tooWide)} does not fit in a double`);
+  const outputSchema = schemaOf(
+    schema.columns.map((column) => (column.type === "date" ? columnInfo(column.name) : column)),
+    schema.named,
+  );
+  const [origins, units, bases] = (["origin", "unit", "base"] as const).map((part) =>
+    Float64Array.from(lines, (line) => line[part]),
+  );
+
+  function apply({ data, shape }: Matrix): Matrix {
+    for (let place = 0; place < data.length; ) {
+      for (let column = 0; column < units.length; column++, place++) {
+        data[place] = (data[place] - origins[column]) / units[column] + bases[column];
+      }
+    }
+    return new Matrix(data, shape, outputSchema);
+  }
+
+  function inverseTransform(X: Features): Matrix {
+    const restored = readMatrix(matchFeatures(X, outputSchema), schema);
+    const { data } = restored;
+    for (let place = 0; place < data.length; ) {
+      for (let column = 0; column < units.length; column++, place++) {
+        data[place] = (data[place] - bases[column]) * units[column] + origins[column];
+      }
+    }
+    return restored;
+  }
+
+  return { outputSchema, apply, extras: { ...extras, inverseTransform } };
+}
+
+export interface StandardScalerOptions {
+  /** Subtract each column's mean. Default true. */
+  withMean: boolean;
+  /** Divide by each column's standard deviation. Default true. */
+  withStd: boolean;
+}
+
+export interface StandardScalerModel extends TransformerModel, Invertible {
+  /** What is subtracted from each column. */
+  readonly mean: readonly number[];
+  /** What each column is divided by: its standard deviation (divisor n), or 1 if it is constant. */
+  readonly scale: readonly number[];
+}
+
+/** Gives each column of numbers mean 0 and standard deviation 1. */
+export const standardScaler: TransformerFactory<StandardScalerOptions, StandardScalerModel> =
+  /* @__PURE__ */ defineTransformer({
+    type: "standardScaler",
+    formatVersion: 1,
+    rules: { withMean: option.boolean(true), withStd: option.boolean(true) },
+    learn(rows, { withMean, withStd }) {
+      const columns = eachColumn(rows, { mean: 0, deviation: 1 }, moments);
+      return {
+        mean: columns.map(({ mean }) => (withMean ? mean : 0)),
+        scale: columns.map(({ deviation }) => (withStd && deviation > 0 ? deviation : 1)),
+      };
+    },
+    savedState: () => v.object({ mean: v.array(savedNumber()), scale: v.array(savedNumber()) }),
+    build({ mean, scale }, schema) {
+      const lines = mean.map((origin, column) => ({ origin, unit: scale[column], base: 0 }));
+      return scaling(schema, lines, { mean, scale });
+    },
+  });
+
+export interface MinMaxScalerOptions {
+  /** Where each column's least and greatest training values go. Default [0, 1]. */
+  featureRange: readonly [low: number, high: number];
+}
+
+export interface MinMaxScalerModel extends TransformerModel, Invertible {
+  readonly dataMin: readonly number[];
+  readonly dataMax: readonly number[];
+}
+
+const isRange = (range: unknown) =>
+  Array.isArray(range) && range.length === 2 && range.every(Number.isFinite) && range[0] < range[1];
+
+/** Maps each column of numbers onto a range. A constant column goes to its low end. */
+export const minMaxScaler: TransformerFactory<MinMaxScalerOptions, MinMaxScalerModel> =
+  /* @__PURE__ */ defineTransformer({
+    type: "minMaxScaler",
+    formatVersion: 1,
+    rules: {
+      featureRange: option.custom<readonly [number, number]>([0, 1], "[low, high], with low < high", isRange),
+    },
+    learn(rows, { featureRange: [low, high] }) {
+      const columns = eachColumn(rows, { min: low, max: high }, extent);
+      return { low, high, dataMin: columns.map(({ min }) => min), dataMax: columns.map(({ max }) => max) };
+    },
+    savedState: () =>
+      v.object({
+        low: savedNumber(),
+        high: savedNumber(),
+        dataMin: v.array(savedNumber()),
+        dataMax: v.array(savedNumber()),
+      }),
+    build({ low, high, dataMin, dataMax }, schema) {
+      const lines = dataMin.map((origin, column) => {
+        const span = dataMax[column] === origin ? 1 : dataMax[column] - origin;
+        return { origin, unit: span / (high - low), base: low };
+      });
+      return scaling(schema, lines, { dataMin, dataMax });
+    },
+  });

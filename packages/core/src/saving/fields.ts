@@ -1,0 +1,59 @@
+// The fields that saved models are made of: how each is written, and the check that reads it back.
+import * as v from "valibot";
+import { columnInfo, type Schema, schemaOf } from "../data/schema.js";
+import type { TypedArray, TypedArrayType } from "../runtime/heap.js";
+import { decodeBase64, encodeBase64 } from "./base64.js";
+
+/** A typed array as the base64 of its bytes (little-endian, as in WebAssembly): compact, and exact for every double. */
+export function packArray(items: TypedArray): string {
+  return encodeBase64(new Uint8Array(items.buffer, items.byteOffset, items.byteLength));
+}
+
+export function savedArray<Items extends TypedArray>(
+  type: TypedArrayType<Items>,
+): v.GenericSchema<string, Items> {
+  return v.pipe(
+    v.string(),
+    v.transform((text) => {
+      const { buffer } = decodeBase64(text);
+      requireSound(buffer.byteLength % type.BYTES_PER_ELEMENT === 0, "an array is cut short");
+      return new type(buffer, 0, buffer.byteLength / type.BYTES_PER_ELEMENT);
+    }),
+  );
+}
+
+export const savedNumber = (): v.GenericSchema<number> => v.pipe(v.number(), v.finite());
+
+export const savedLabels = (): v.GenericSchema<(string | number | boolean)[]> =>
+  v.pipe(
+    v.array(v.union([v.string(), savedNumber(), v.boolean()])),
+    v.check((labels) => new Set(labels).size === labels.length, "a label is repeated"),
+  );
+
+export const savedWarnings = (): v.GenericSchema<string[]> => v.array(v.string());
+
+export function savedSchema(): v.GenericSchema<unknown, Schema> {
+  const column = v.pipe(
+    v.object({ name: v.string(), type: v.picklist(["number", "category", "date"]), levels: savedLabels() }),
+    v.transform(({ name, type, levels }) => columnInfo(name, type, levels)),
+  );
+  return v.pipe(
+    v.object({ named: v.boolean(), columns: v.pipe(v.array(column), v.nonEmpty()) }),
+    v.transform(({ named, columns }) => schemaOf(columns, named)),
+  );
+}
+
+/** Reads a saved model's fields. `loadModel` reports what this throws as damage. */
+export function parseSaved<Fields extends v.ObjectEntries>(
+  saved: unknown,
+  fields: Fields,
+): v.InferOutput<v.ObjectSchema<Fields, undefined>> {
+  const result = v.safeParse(v.object(fields), saved, { abortEarly: true });
+  if (result.success) return result.output;
+  throw new Error(`the field ${v.getDotPath(result.issues[0])} is missing or wrong`);
+}
+
+/** For what a saved model's fields must have in common. */
+export function requireSound(condition: boolean, problem: string): asserts condition {
+  if (!condition) throw new Error(problem);
+}

@@ -1,0 +1,67 @@
+import { isPlainObject } from "../learner/options.js";
+import type { AnyModel, Model, ModelType, SavedModel } from "../learner/types.js";
+import { describeValue } from "../messages.js";
+import { checksumOf } from "./checksum.js";
+
+/** What a model's `toJSON` returns: its own fields, with its type, format version and checksum. */
+export function saveModel({ type, formatVersion }: Omit<ModelType, "load">, fields: object): SavedModel {
+  const saved = { type, formatVersion, ...fields };
+  return { ...saved, checksum: checksumOf(saved) };
+}
+
+/** A failure that is already explained, and is not damage. */
+class CannotLoad extends Error {}
+
+function loadParsed(saved: unknown, types: readonly ModelType<Model>[]): AnyModel {
+  if (!isPlainObject(saved) || typeof saved.type !== "string" || !Number.isInteger(saved.formatVersion)) {
+    throw new CannotLoad("This is not a saved model, or it is damaged: it has no type and format version.");
+  }
+  const name = describeValue(saved.type);
+  const modelType = types.find(({ type }) => type === saved.type);
+  if (!modelType) {
+    const passed = types.map(({ type }) => type).join(", ") || "none";
+    throw new CannotLoad(`The model type ${name} was not passed to loadModel. Those passed: ${passed}.`);
+  }
+  if ((saved.formatVersion as number) > modelType.formatVersion) {
+    throw new CannotLoad(
+      `This ${name} model has format version ${saved.formatVersion}, which is newer than this release ` +
+        `reads (${modelType.formatVersion}). Upgrade the package.`,
+    );
+  }
+  const model = modelType.load(saved as SavedModel, (part) => loadParsed(part, types));
+  if (saved.checksum !== checksumOf(saved)) throw new Error("its checksum does not match");
+  return model as AnyModel;
+}
+
+type Predictor<Models> = Extract<Models, { task: "regression" | "classification" }>;
+
+/** The model that a list of types loads: that of its predictor if it has one. A pipeline acts as its last step. */
+type Loaded<
+  Types extends readonly ModelType<Model>[],
+  Models = ReturnType<Exclude<Types[number], { type: "pipeline" }>["load"]>,
+> = [Predictor<Models>] extends [never]
+  ? Models
+  : [Extract<Types[number], { type: "pipeline" }>] extends [never]
+    ? Predictor<Models>
+    : Extract<AnyModel, { task: Predictor<Models>["task"] }>;
+
+/**
+ * Loads what `JSON.stringify(model)` wrote, from the text or from its parsed value. `types` are the
+ * learners' functions, one for each kind of model inside; naming them keeps the rest out of a bundle.
+ */
+export function loadModel<const Types extends readonly ModelType<Model>[]>(
+  saved: string | object,
+  types: Types,
+): Loaded<Types> {
+  if (!Array.isArray(types) || types.some((type) => typeof type?.load !== "function")) {
+    throw new TypeError("loadModel takes a list of learners' functions, such as [pipeline, standardScaler].");
+  }
+  try {
+    return loadParsed(typeof saved === "string" ? JSON.parse(saved) : saved, types) as Loaded<Types>;
+  } catch (cause) {
+    if (cause instanceof CannotLoad) throw cause;
+    const problem =
+      cause instanceof SyntaxError ? "it is cut short, or is not JSON" : (cause as Error).message;
+    throw new Error(`The saved model is damaged: ${problem}.`, { cause });
+  }
+}
