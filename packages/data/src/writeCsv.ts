@@ -1,4 +1,4 @@
-import type { Table } from "@ml/core";
+import type { ColumnInfo, Label, Table } from "@ml/core";
 import { describeValue, option, resolveOptions } from "@ml/core/authoring";
 import Papa from "papaparse";
 import { couldBeThousands } from "./columns/plainNumber.js";
@@ -11,6 +11,8 @@ export interface WriteCsvOptions {
   /** Whether text that a spreadsheet would run as a formula gets an apostrophe before it. Default: true. */
   readonly escapeFormulas?: boolean;
 }
+
+type WriteSettings = Required<WriteCsvOptions>;
 
 const DAY = 86_400_000;
 
@@ -27,26 +29,34 @@ function formatDate(time: number, withTime: boolean): string {
   return withTime ? text : text.slice(0, text.indexOf("T"));
 }
 
-/** A function from a row to the text of the column's cell, or to null if that is missing. */
-function cellFormatter(
-  table: Table,
-  name: string,
-  delimiter: string,
-  formatText: (text: string) => string,
-): (row: number) => string | null {
-  const values = table.column(name);
-  if (Array.isArray(values)) return (row) => (values[row] === null ? null : formatText(String(values[row])));
-  const isDate = table.columnType(name) === "date";
+/** Other usual delimiters are quoted too, so that a reader which detects the delimiter is not misled. */
+function formatText(text: string, { delimiter, escapeFormulas }: WriteSettings): string {
+  const quotes = text === "" || USUAL_DELIMITERS.some((other) => text.includes(other));
+  return Papa.unparse([[escapeFormulas ? addFormulaGuard(text) : text]], { delimiter, quotes });
+}
+
+/** A function from a row to the column's cell as it is written. */
+function cellFormatter(table: Table, column: ColumnInfo, settings: WriteSettings): (row: number) => string {
+  const values = table.column(column.name);
+  if (Array.isArray(values)) {
+    const written = new Map<Label | null, string>(
+      column.levels.map((level) => [level, formatText(String(level), settings)]),
+    );
+    return (row) => written.get(values[row]) ?? "";
+  }
+  const { delimiter } = settings;
+  const isDate = column.type === "date";
   const withTime = isDate && values.some((time) => Math.abs(time % DAY) > 0);
   return (row) => {
-    if (Number.isNaN(values[row])) return null;
-    return isDate ? formatDate(values[row], withTime) : formatNumber(values[row], delimiter);
+    if (Number.isNaN(values[row])) return "";
+    const text = isDate ? formatDate(values[row], withTime) : formatNumber(values[row], delimiter);
+    return text.includes(delimiter) ? `"${text}"` : text;
   };
 }
 
 /** A table as CSV with a header: numbers exactly, dates in ISO 8601 and missing cells empty. */
 export function writeCsv(table: Table, options?: WriteCsvOptions): string {
-  const { delimiter, escapeFormulas } = resolveOptions<Required<WriteCsvOptions>>(
+  const settings = resolveOptions<WriteSettings>(
     "writeCsv",
     { delimiter: delimiterRule(","), escapeFormulas: option.boolean(true) },
     options,
@@ -56,17 +66,13 @@ export function writeCsv(table: Table, options?: WriteCsvOptions): string {
       `writeCsv: expected a Table; got ${describeValue(table)}. Table.fromRecords makes one from records.`,
     );
   }
-  const formatText = escapeFormulas ? addFormulaGuard : String;
-  const formatters = table.columnNames.map((name) => cellFormatter(table, name, delimiter, formatText));
-  const needsQuotes = (cell: string) => cell === "" || USUAL_DELIMITERS.some((other) => cell.includes(other));
-  const lines = [Papa.unparse([table.columnNames.map(formatText)], { delimiter, quotes: needsQuotes })];
-  const quotes = table.columns.map(({ type }) => type === "category");
-  const config = { delimiter, quotes: (cell: string, column: number) => quotes[column] && needsQuotes(cell) };
+  const formatters = table.columns.map((column) => cellFormatter(table, column, settings));
+  const lines = [table.columnNames.map((name) => formatText(name, settings)).join(settings.delimiter)];
   for (let row = 0; row < table.rowCount; row++) {
     const cells = formatters.map((format) => format(row));
     // Without the quotes, a row of missing cells would be skipped as an empty one.
-    const prefix = cells.every((cell) => cell === null) ? '""' : "";
-    lines.push(prefix + Papa.unparse([cells], config));
+    if (!cells.some(Boolean)) cells[0] = '""';
+    lines.push(cells.join(settings.delimiter));
   }
   return `${lines.join("\n")}\n`;
 }

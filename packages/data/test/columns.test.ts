@@ -65,6 +65,7 @@ describe("numbers", () => {
       values: [1234],
       warnings: [expect.stringContaining("decimal")],
     });
+    expect(() => read('a,b\n"1,2",1.234\n')).toThrow(/^Line 2, column "b".*decimal/);
     expect(readCells(["1.234"], { decimal: "," }).values).toEqual([1234]);
     expect(readCells(["1,234"], { decimal: "," }).values).toEqual([1.234]);
   });

@@ -26,6 +26,7 @@ describe("layout", () => {
       "a sep= line": "\uFEFFsep=:\r\nname:city:height\r\nAnn:Oslo:1.7\r\nBo:Rome:1.85\r\n",
       "mixed line endings": 'name,city,height\r\nAnn,"Oslo",1.7\rBo,Rome,"1.85"\n',
       padding: ' name , city,height \n Ann, "Oslo" , 1.7\nBo\u00a0,\tRome, "1.85" ',
+      "a tab after each comma": "name,\tcity,\theight\nAnn,\tOslo,\t1.7\nBo,\tRome,\t1.85",
       "blank lines": "\n\nname,city,height\n\nAnn,Oslo,1.7\n  \nBo,Rome,1.85\n\n",
       "trailing delimiters": "name,city,height,,\nAnn,Oslo,1.7,,\nBo,Rome,1.85,,\n",
       "trailing delimiters in the rows": "name,city,height\nAnn,Oslo,1.7,\nBo,Rome,1.85,\n",
@@ -168,6 +169,7 @@ describe("options", () => {
 
   it("refuses input that is neither text nor bytes", () => {
     expect(() => readCsv(undefined as never)).toThrow(/text or bytes; got undefined/);
+    expect(() => readCsv("data/people.csv")).toThrow(/got its name/);
   });
 
   it("warns on the console by default", () => {

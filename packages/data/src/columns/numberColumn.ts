@@ -25,6 +25,9 @@ export function impliedMark(
   written: string,
   { fileMarks, delimiter }: NumberContext,
 ): DecimalMark | undefined {
+  // Between commas, a quoted "1,2" may be a list, and is too little to turn 1.234 into 1234.
+  if (written === "." && delimiter === ",")
+    return fileMarks.has(",") && !fileMarks.has(".") ? undefined : ".";
   if (fileMarks.size === 1) return [...fileMarks][0];
   // Semicolons are what spreadsheets write where the decimal mark is a comma.
   return written === "." && delimiter !== ";" ? "." : undefined;
@@ -36,14 +39,15 @@ function findMark(column: TextColumn, context: NumberContext): DecimalMark {
   const marked = column.entries.filter(({ text }) => /[.,]/.test(text) && isNumber(text));
   const entry = marked.find(({ text }) => text.includes(",")) ?? marked[0];
   if (!entry) return ".";
-  const implied = impliedMark(entry.text.includes(",") ? "," : ".", context);
+  const written = entry.text.includes(",") ? "," : ".";
+  const implied = impliedMark(written, context);
   if (implied) return implied;
 
   const [withPoint, withComma] = [parseNumber(entry.text, "."), parseNumber(entry.text, ",")];
   const doubt =
     `${column.locate(entry)} is ${withPoint?.value} with decimal: ".", ` +
     `and ${withComma?.value} with decimal: ",".`;
-  if (context.delimiter !== ",") throw new Error(`${doubt} Pass the one that is meant.`);
+  if (context.delimiter !== "," || written === ".") throw new Error(`${doubt} Pass the one that is meant.`);
   context.onWarning(`${doubt} It is read as the first, as the file is separated by commas.`);
   return ".";
 }

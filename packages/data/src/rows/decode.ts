@@ -3,6 +3,8 @@ import { describeValue } from "@ml/core/authoring";
 const ENCODING_ADVICE =
   'Save the file as UTF-8 CSV, or name its encoding, such as encoding: "windows-1252" or "utf-16le".';
 
+const FILE_NAME = /^[^,;\t\r\n]{1,1000}\.(?:csv|tsv|txt)$/i;
+
 function decoderFor(encoding: string): TextDecoder {
   try {
     return new TextDecoder(encoding, { fatal: true });
@@ -29,6 +31,9 @@ export function decode(input: string | Uint8Array | ArrayBuffer, encoding: strin
   const decoder = decoderFor(encoding);
   if (typeof input !== "string" && !ArrayBuffer.isView(input) && !(input instanceof ArrayBuffer)) {
     throw new TypeError(`readCsv: expected a file's text or bytes; got ${describeValue(input)}.`);
+  }
+  if (typeof input === "string" && FILE_NAME.test(input)) {
+    throw new TypeError(`readCsv: expected a file's text or bytes; got its name, ${describeValue(input)}.`);
   }
   const text = typeof input === "string" ? input : decodeBytes(input, decoder);
   if (text.includes("\0")) {

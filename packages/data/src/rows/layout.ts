@@ -22,6 +22,7 @@ interface Line {
 const SAMPLE_LINES = 100;
 const SEP_LINE = /^("?)sep=(?<delimiter>[^"\r\n])\1[,;\t ]*(?:\r\n?|\n|$)/i;
 const QUOTED_CELL = /"(?<=(?:^|[,;\t|\r\n]) *")[^"]*(?:""[^"]*)*(?:"|$)/g;
+const TAB_THAT_IS_NOT_PADDING = /(?:^|[^,;|\t])\t/;
 const YEAR = /^\s*(?:19|20)\d\d\s*$/;
 
 /** Hides what is quoted from splitting, and keeps every offset. The sample may end inside a cell. */
@@ -94,7 +95,10 @@ export function findLayout(text: string, settings: ReadSettings): Layout {
 
   const known = settings.delimiter ?? sepLine?.groups?.delimiter;
   const allowsTitle = settings.skipLines === undefined && hasHeaderRow(settings);
-  const best = (known === undefined ? USUAL_DELIMITERS : [known])
+  const candidates = USUAL_DELIMITERS.filter(
+    (usual) => usual !== "\t" || TAB_THAT_IS_NOT_PADDING.test(masked),
+  );
+  const best = (known === undefined ? candidates : [known])
     .map((delimiter) => tryDelimiter(masked, delimiter, allowsTitle))
     .reduce((leader, other) => (other.score > leader.score ? other : leader));
   if (best.score === 0) return { delimiter: known ?? (settings.decimal === "," ? ";" : ","), start: top };
