@@ -1,7 +1,7 @@
 /** A typed window on the arena: indexing compiles to one load or store, with no bounds check. */
 @unmanaged
 export class Span<T> {
-  [index: number]: T;
+  [key: number]: T;
 
   @operator("[]") @inline get(index: i32): T {
     return load<T>(changetype<usize>(this) + <usize>index * sizeof<T>());
@@ -16,14 +16,14 @@ export class Span<T> {
     return changetype<Span<T>>(changetype<usize>(this) + <usize>count * sizeof<T>());
   }
 
+  /** How many elements further on a later window starts. */
+  @inline distanceTo(later: Span<T>): i32 {
+    return <i32>((changetype<usize>(later) - changetype<usize>(this)) / sizeof<T>());
+  }
+
   /** The same bytes as elements of another type. */
   @inline as<U>(): Span<U> {
     return changetype<Span<U>>(this);
-  }
-
-  /** Element `index`, which must be a constant: it becomes part of the load instruction. */
-  @inline fixed(index: i32): T {
-    return load<T>(changetype<usize>(this), <usize>index * sizeof<T>());
   }
 
   /** The 16 bytes that start at element `index`. */
@@ -49,5 +49,9 @@ export class Span<T> {
 export class Records<T> {
   @inline at(index: i32): T {
     return changetype<T>(changetype<usize>(this) + <usize>index * ((offsetof<T>() + 7) & ~7));
+  }
+
+  @inline from(index: i32): Records<T> {
+    return changetype<Records<T>>(this.at(index));
   }
 }

@@ -5,6 +5,13 @@ export type { RowReader } from "./data/rowReader.js";
 export { columnInfo, compareLabels, describeColumn, isMissing, schemaOf, UNSEEN } from "./data/schema.js";
 export { type Classes, readClasses, readNumbers, readVector, readWeights } from "./data/target.js";
 export {
+  classSchema,
+  likeliestClasses,
+  readKnownClasses,
+  readTrainingClasses,
+} from "./learner/classification.js";
+export { type ClassWeight, classFactors, classTotals, classWeightRule } from "./learner/classWeights.js";
+export {
   checkFitOptions,
   checkPredictOptions,
   defineLearner,
@@ -29,6 +36,7 @@ export { type Records, type Span, Struct } from "./runtime/heap.js";
 export type { Kernel } from "./runtime/kernel.js";
 export { withArena } from "./runtime/lifetime.js";
 export { requireMemory } from "./runtime/memoryLimit.js";
+export { type RowSource, rowsPerBlock, selectRows, streamRows } from "./runtime/streamRows.js";
 export {
   packArray,
   parseSaved,

@@ -12,6 +12,8 @@ export interface CompiledKernels extends KernelInterface {
 const FLAGS = [
   ["--optimizeLevel", "3", "--shrinkLevel", "0", "--noAssert", "--runtime", "stub", "--use", "abort="],
   ["--enable", "simd,threads", "--importMemory", "--sharedMemory", "--noExportMemory"],
+  // 112 warns of vectors in any exported signature, even if only other kernel files import it.
+  ["--disableWarning", "112"],
   ["--initialMemory", "1", "--maximumMemory", "65536", "--zeroFilledMemory"],
 ].flat();
 
@@ -21,7 +23,7 @@ const MEMORY_IMPORT = Buffer.from("\x03env\x06memory\x02", "latin1");
 export async function compile(entry: string): Promise<CompiledKernels> {
   let program: Program | undefined;
   const keepProgram: Partial<Transform> = {
-    afterInitialize(initialized) {
+    afterInitialize(initialized: Program) {
       program = initialized;
     },
   };

@@ -26,7 +26,8 @@ export interface KernelInterface {
 }
 
 export function readInterface(program: Program, entry: string): KernelInterface {
-  const structs = new Map<string, StructLayout>();
+  const structs: StructLayout[] = [];
+  const seen = new Set<string>();
 
   function describeType(type: Type): FieldType {
     const owner = type.getClass();
@@ -39,14 +40,15 @@ export function readInterface(program: Program, entry: string): KernelInterface 
 
   function addStruct(type: Type): string {
     const { name, members, nextMemoryOffset } = type.getClass() as Class;
-    if (structs.has(name)) return name;
+    if (seen.has(name)) return name;
+    seen.add(name);
     const fields = [...(members?.values() ?? [])]
       .filter((member) => member.kind === ElementKind.PropertyPrototype)
       .flatMap((member) => (member as PropertyPrototype).instance ?? [])
       .filter((property) => property.isField)
       .map((field) => ({ name: field.name, offset: field.memoryOffset, type: describeType(field.type) }));
     // Records.at rounds the same way.
-    structs.set(name, { name, byteLength: Math.ceil(nextMemoryOffset / 8) * 8, fields });
+    structs.push({ name, byteLength: Math.ceil(nextMemoryOffset / 8) * 8, fields });
     return name;
   }
 
@@ -58,5 +60,5 @@ export function readInterface(program: Program, entry: string): KernelInterface 
     const [instance] = (element as FunctionPrototype).instances?.values() ?? [];
     kernels.push({ name, job: addStruct(instance.signature.parameterTypes[0]) });
   }
-  return { kernels, constants, structs: [...structs.values()] };
+  return { kernels, constants, structs };
 }

@@ -3,16 +3,40 @@ import { countOf, describeValue } from "../messages.js";
 import { RowReader } from "./rowReader.js";
 import type { Schema } from "./schema.js";
 
-const categoryFlags = /* @__PURE__ */ new WeakMap<Schema, Uint8Array>();
+const categoryPlaces = /* @__PURE__ */ new WeakMap<Schema, Int32Array>();
 
-/** 1 for each category column. Kept, since predicting one row takes less time than making it. */
-function categoriesOf(schema: Schema): Uint8Array {
-  let flags = categoryFlags.get(schema);
-  if (!flags) {
-    flags = Uint8Array.from(schema.columns, (column) => Number(column.type === "category"));
-    categoryFlags.set(schema, flags);
+/**
+ * For each column, the first category column from it on, or else the width. It is kept, since
+ * predicting one row takes less time than making it.
+ */
+function nextCategories(schema: Schema): Int32Array {
+  let places = categoryPlaces.get(schema);
+  if (!places) {
+    places = new Int32Array(schema.columns.length);
+    for (let column = places.length - 1, next = places.length; column >= 0; column--) {
+      if (schema.columns[column].type === "category") next = column;
+      places[column] = next;
+    }
+    categoryPlaces.set(schema, places);
   }
-  return flags;
+  return places;
+}
+
+/** Copies cells for as long as they are finite numbers, and gives where it stopped. With no call in it, V8 boxes no number. */
+function copyNumbers(
+  cells: ArrayLike<unknown>,
+  start: number,
+  end: number,
+  into: Float64Array,
+  offset: number,
+): number {
+  for (let column = start; column < end; column++) {
+    const cell = cells[column];
+    // Only a finite number gives 0 when taken from itself.
+    if (typeof cell !== "number" || cell - cell !== 0) return column;
+    into[offset + column] = cell;
+  }
+  return end;
 }
 
 export function isArrayRow(row: unknown): row is ArrayLike<unknown> {
@@ -32,8 +56,8 @@ export class ArrayRowReader extends RowReader {
   }
 
   read(start: number, end: number, into: Float64Array, offset: number): void {
-    const isCategory = categoriesOf(this.schema);
-    const width = isCategory.length;
+    const nextCategory = nextCategories(this.schema);
+    const width = nextCategory.length;
     for (let row = start, place = offset; row < end; row++, place += width) {
       const cells = this.rows[row];
       if (!isArrayRow(cells) || cells.length !== width) {
@@ -41,11 +65,8 @@ export class ArrayRowReader extends RowReader {
         throw new TypeError(`Row ${row}: expected ${countOf(width, "column")}, got ${got}.`);
       }
       for (let column = 0; column < width; column++) {
-        const cell = cells[column];
-        // Only a finite number gives 0 when taken from itself.
-        if (typeof cell === "number" && cell - cell === 0 && isCategory[column] === 0)
-          into[place + column] = cell;
-        else into[place + column] = this.encode(cell, row, column);
+        column = copyNumbers(cells, column, nextCategory[column], into, place);
+        if (column < width) into[place + column] = this.encode(cells[column], row, column);
       }
     }
   }
@@ -63,7 +84,7 @@ export class RecordReader extends RowReader {
 
   read(start: number, end: number, into: Float64Array, offset: number): void {
     const { keys } = this;
-    const isCategory = categoriesOf(this.schema);
+    const nextCategory = nextCategories(this.schema);
     for (let row = start, place = offset; row < end; row++, place += keys.length) {
       const record = this.rows[row];
       if (!isRecord(record))
@@ -73,7 +94,7 @@ export class RecordReader extends RowReader {
       for (const key in record) {
         if (key !== keys[column]) continue;
         const cell = record[key];
-        if (typeof cell === "number" && cell - cell === 0 && isCategory[column] === 0)
+        if (typeof cell === "number" && cell - cell === 0 && nextCategory[column] !== column)
           into[place + column] = cell;
         else into[place + column] = this.encode(cell, row, column);
         if (++column === keys.length) break;

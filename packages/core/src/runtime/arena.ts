@@ -13,6 +13,8 @@ import { Pool } from "./pool.js";
 
 /** Allocations start on a cache line, and a kernel may read or write up to the end of the last one. */
 const ALIGNMENT = 64;
+/** Kernels take address 0 as null, and are compiled on the promise that the first KiB is unused. */
+const FIRST_ADDRESS = 1024;
 /** Handing a call to the workers costs a microsecond or two. */
 const NANOSECONDS_WORTH_SHARING = 8_000;
 /** Starting a worker costs the caller about a millisecond, and the worker twenty-five. */
@@ -34,10 +36,10 @@ export class Arena {
   readonly heap = new Heap();
   /** How many threads may run a kernel. Its `thread` argument is less than this. */
   threadCount = 1;
-  /** The end of the allocations. Address 0 is never given out, so kernels can take it as null. */
-  top = ALIGNMENT;
+  /** The end of the allocations. */
+  top = FIRST_ADDRESS;
   /** The end of the resident uploads, which lie below all other allocations. */
-  floor = ALIGNMENT;
+  floor = FIRST_ADDRESS;
   pool: Pool | undefined;
 
   readonly #instances = new Map<KernelSource, WebAssembly.Exports>();
@@ -47,16 +49,20 @@ export class Arena {
   #unsharedNanoseconds = 0;
   #highWater = 0;
 
-  /** A zeroed array. */
-  allocate<Items extends TypedArray>(type: TypedArrayType<Items>, length: number): Span<Items> {
-    return new Span(this.heap, type, this.#reserve(length * type.BYTES_PER_ELEMENT), length);
+  /** An array of zeros; or, if it will be written before it is read, one that need not be `cleared`. */
+  allocate<Items extends TypedArray>(
+    type: TypedArrayType<Items>,
+    length: number,
+    { cleared = true } = {},
+  ): Span<Items> {
+    return new Span(this.heap, type, this.#reserve(length * type.BYTES_PER_ELEMENT, cleared), length);
   }
 
   copy<Items extends Exclude<TypedArray, BigInt64Array | BigUint64Array>>(
     type: TypedArrayType<Items>,
     values: ArrayLike<number>,
   ): Span<Items> {
-    const span = this.allocate(type, values.length);
+    const span = this.allocate(type, values.length, { cleared: false });
     span.view.set(values);
     return span;
   }
@@ -84,8 +90,8 @@ export class Arena {
     if (this.#newcomerBudget < 0 && !known) {
       this.#generation++;
       this.#newcomerBudget = RESIDENT_BUDGET;
-      this.floor = ALIGNMENT;
-      this.top = ALIGNMENT;
+      this.floor = FIRST_ADDRESS;
+      this.top = FIRST_ADDRESS;
     }
     const value = upload(this, key);
     this.#newcomerBudget += known ? this.top - this.floor : this.floor - this.top;
@@ -133,14 +139,14 @@ export class Arena {
     return exports;
   }
 
-  #reserve(byteLength: number): number {
+  #reserve(byteLength: number, cleared = true): number {
     const address = this.top;
     const padded = Math.ceil(byteLength / ALIGNMENT) * ALIGNMENT;
     requireMemory(address + padded - this.floor, describeAllocation);
     // Pages that were never handed out are zero already, and writing to them would make them real.
     const used = Math.min(padded, this.#highWater - address);
     this.heap.growTo(address + padded);
-    if (used > 0) new Uint8Array(this.heap.data.buffer, address, used).fill(0);
+    if (cleared && used > 0) new Uint8Array(this.heap.data.buffer, address, used).fill(0);
     this.top = address + padded;
     this.#highWater = Math.max(this.#highWater, this.top);
     return address;

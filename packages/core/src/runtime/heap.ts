@@ -86,4 +86,8 @@ export class Records<Item extends Struct> {
   at(index: number): Item {
     return new this.type(this.heap, this.address + index * this.type.byteLength);
   }
+
+  from(start: number): Records<Item> {
+    return new Records(this.heap, this.type, this.at(start).address, this.length - start);
+  }
 }

@@ -1,0 +1,59 @@
+// What all classifiers do with their labels.
+import { columnInfo, type Label, type Schema, schemaOf } from "../data/schema.js";
+import { type Classes, readClasses, type Target } from "../data/target.js";
+import { countOf, describeValue } from "../messages.js";
+
+/** y for fitting a classifier. It throws if there is nothing to tell apart, or if y is no set of classes. */
+export function readTrainingClasses<Class extends Label>(y: Target<Class>, rowCount: number): Classes<Class> {
+  const read = readClasses(y, "y", rowCount);
+  const { classes } = read;
+  if (classes.length === 1) {
+    throw new RangeError(
+      `y has only one class, ${describeValue(classes[0])}. A classifier needs at least two.`,
+    );
+  }
+  if (classes.length > 200 && classes.length > rowCount / 2) {
+    throw new RangeError(
+      `y has ${countOf(classes.length, "class", "classes")} in ${countOf(rowCount, "row")}, so most have a ` +
+        "single example. To predict a quantity, use a regressor.",
+    );
+  }
+  return read;
+}
+
+/** Each label's index into `classes`. */
+export function readKnownClasses(y: Target, classes: readonly Label[], rowCount: number): Int32Array {
+  const read = readClasses(y, "y", rowCount);
+  const known = read.classes.map((label) => classes.indexOf(label));
+  return read.codes.map((code, row) => {
+    if (known[code] >= 0) return known[code];
+    throw new RangeError(
+      `Row ${row}: the class ${describeValue(read.classes[code])} was not seen in training.`,
+    );
+  });
+}
+
+/** The columns of a matrix of probabilities. */
+export function classSchema(classes: readonly Label[]): Schema {
+  return schemaOf(
+    classes.map((label) => columnInfo(String(label))),
+    true,
+  );
+}
+
+/** The most probable class of each row; of several, the first. */
+export function likeliestClasses<Class extends Label>(
+  probabilities: Float64Array,
+  classes: readonly Class[],
+): Class[] {
+  const classCount = classes.length;
+  const labels = new Array<Class>(probabilities.length / classCount);
+  for (let row = 0, start = 0; row < labels.length; row++, start += classCount) {
+    let best = 0;
+    for (let code = 1; code < classCount; code++) {
+      best += (code - best) * Number(probabilities[start + code] > probabilities[start + best]);
+    }
+    labels[row] = classes[best];
+  }
+  return labels;
+}

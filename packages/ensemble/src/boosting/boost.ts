@@ -1,0 +1,175 @@
+// Gradient boosting: each round fits a tree to the derivatives of the loss, and adds a small multiple of it.
+import { type FitOptions, type Schema, seededRandom } from "@ml/core";
+import { countOf, requireMemory, sum, withArena } from "@ml/core/authoring";
+import {
+  binRows,
+  type GrowthSettings,
+  growingMemory,
+  HistogramGrower,
+  planBins,
+  TreesBuilder,
+} from "@ml/tree";
+import { type SizedOptions, sizeOptions, TUNE } from "./defaults.js";
+import { EarlyStopping } from "./earlyStopping.js";
+import type { Loss } from "./losses.js";
+import type { Boosted } from "./model.js";
+import { directionsOf, type GradientBoostingOptions } from "./options.js";
+import { divideSamples, lossWeights, type Samples } from "./samples.js";
+import { Scores } from "./scores.js";
+
+export interface BoostingProblem extends Samples {
+  readonly schema: Schema;
+  readonly isClassification: boolean;
+  readonly classFactors?: Float64Array;
+  makeLoss(targets: Float64Array, weights: Float64Array | undefined): Loss;
+}
+
+/** A node in the builder, in the finished model and in the predictor. */
+const BYTES_PER_NODE = 100;
+
+/** Refuses a fit that would not have room for its rows and for trees of even one split. */
+export function requireBoostingMemory(
+  options: GradientBoostingOptions,
+  schema: Schema,
+  rowCount: number,
+  outputCount: number,
+): void {
+  const { maxDepth } = sizeOptions(options, rowCount, schema.columns.length);
+  const growing = growingMemory(schema, rowCount, Math.min(2 ** maxDepth, options.maxLeafNodes ?? Infinity));
+  const scoresAndTargets = 8 * rowCount * (outputCount + 3);
+  const trees = options.earlyStopping === true ? 0 : 3 * BYTES_PER_NODE * options.nEstimators * outputCount;
+  requireMemory(
+    growing + scoresAndTargets + trees,
+    () =>
+      `Boosting ${countOf(options.nEstimators, "round")} on ${countOf(rowCount, "row")} × ${countOf(schema.columns.length, "column")}`,
+  );
+}
+
+function growthSettings(
+  options: GradientBoostingOptions,
+  sized: SizedOptions,
+  loss: Loss,
+  directions: number[],
+): GrowthSettings {
+  return {
+    maxDepth: sized.maxDepth,
+    maxLeafNodes: options.maxLeafNodes ?? Infinity,
+    minSamplesLeaf: sized.minSamplesLeaf,
+    minHessian: options.minChildWeight,
+    minGain: options.minGain / loss.gradientUnit / loss.gradientUnit,
+    l1: options.l1Regularization / loss.gradientUnit,
+    l2: options.l2Regularization,
+    maxValue: loss.maxStep,
+    subsample: options.subsample,
+    maxFeatures: sized.maxFeatures,
+    directions,
+    minLevelCount: Math.min(sized.minSamplesLeaf, TUNE.minLevelCount),
+    levelSmoothing: TUNE.levelSmoothing,
+  };
+}
+
+function explainNoSplit(
+  options: GradientBoostingOptions,
+  { minSamplesLeaf }: SizedOptions,
+  rowCount: number,
+): string {
+  const limits = [
+    minSamplesLeaf > 1 && `minSamplesLeaf (${minSamplesLeaf}, with ${countOf(rowCount, "row")})`,
+    ...(["minGain", "l1Regularization"] as const).map(
+      (name) => options[name] > 0 && `${name} (${options[name]})`,
+    ),
+    options.minChildWeight > 0.001 && `minChildWeight (${options.minChildWeight})`,
+    options.monotonicCst && "monotonicCst",
+  ].filter(Boolean);
+  const orLimits = limits.length > 0 ? `, or else ${limits.join(" or ")} allows none` : "";
+  return `No split was possible, so the model predicts a constant. No column alone tells the targets apart${orLimits}.`;
+}
+
+export function boost(
+  problem: BoostingProblem,
+  options: GradientBoostingOptions,
+  { onProgress, signal }: FitOptions,
+): Boosted {
+  const { schema } = problem;
+  const width = schema.columns.length;
+  const directions = directionsOf(options, schema);
+  const random = seededRandom(options.seed);
+  const { training, validation } = divideSamples(problem, options, {
+    width,
+    stratify: problem.isClassification,
+    random,
+  });
+  const samples = validation ? [training, validation] : [training];
+  const sets = samples.map((sample) => ({
+    targets: sample.targets,
+    weights: lossWeights(sample, problem.classFactors),
+  }));
+  const loss = problem.makeLoss(sets[0].targets, sets[0].weights);
+  const outputCount = loss.baselines.length;
+  const { rowCount } = training.rows;
+  const sized = sizeOptions(options, Math.max(rowCount, training.weights ? sum(training.weights) : 0), width);
+
+  const warnings: string[] = [];
+  const warn = (message: string) => void warnings.push(message);
+  const plan = planBins({ schema, ...training, maxBins: options.maxBins, random, warn });
+  const builder = new TreesBuilder(schema);
+  const stopping =
+    validation && options.earlyStopping ? new EarlyStopping(options.nIterNoChange, options.tol) : undefined;
+  const histories = sets.map((): number[] => []);
+  const gains = new Float64Array(width);
+  let keptGains = gains;
+
+  withArena((arena) => {
+    const data = binRows(
+      arena,
+      schema,
+      plan,
+      samples.map(({ rows }) => rows),
+    );
+    const weighting = { count: rowCount, weights: sets[0].weights, repeats: training.weights };
+    const grower = new HistogramGrower(
+      arena,
+      data,
+      weighting,
+      growthSettings(options, sized, loss, directions),
+      random,
+    );
+    const scores = new Scores(arena, loss, sets, grower.gradients);
+    const refitLeaf = scores.leafRefitter();
+    scores.evaluate();
+
+    for (let round = 1; round <= options.nEstimators; round++) {
+      for (let output = 0; output < outputCount; output++) {
+        scores.differentiate(output);
+        grower.grow();
+        if (refitLeaf) grower.refitLeaves(refitLeaf);
+        grower.addTo(scores.of(output), sized.learningRate);
+        grower.record(builder, sized.learningRate * loss.scoreUnit, gains);
+      }
+      const losses = scores.evaluate();
+      for (const [set, history] of histories.entries()) history.push(losses[set]);
+      onProgress?.({
+        completed: round,
+        total: options.nEstimators,
+        loss: losses[0],
+        validationLoss: losses[1],
+      });
+      signal?.throwIfAborted();
+      const stop = stopping?.shouldStop(round, losses[1]);
+      if (stopping?.bestRound === round) keptGains = gains.slice();
+      if (stop) break;
+    }
+  });
+
+  const totalGain = sum(keptGains);
+  if (totalGain === 0) warn(explainNoSplit(options, sized, rowCount));
+  return {
+    schema,
+    trees: builder.finish(stopping && stopping.bestRound * outputCount),
+    baselines: loss.baselines,
+    featureImportances: Array.from(keptGains, (gain) => gain / (totalGain || 1)),
+    trainingLoss: histories[0],
+    validationLoss: histories[1] ?? [],
+    warnings: [...warnings, ...(validation?.warnings?.() ?? [])],
+  };
+}

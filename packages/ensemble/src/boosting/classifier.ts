@@ -1,0 +1,150 @@
+import {
+  type ClassifierModel,
+  type Features,
+  type Label,
+  Matrix,
+  type PredictOptions,
+  type SupervisedFitOptions,
+  type Target,
+} from "@ml/core";
+import {
+  checkFitOptions,
+  classFactors,
+  classSchema,
+  defineLearner,
+  type LearnerFactory,
+  likeliestClasses,
+  parseSaved,
+  readFeatures,
+  readKnownClasses,
+  readTrainingClasses,
+  readWeights,
+  savedLabels,
+  saveModel,
+} from "@ml/core/authoring";
+import * as v from "valibot";
+import { boost, requireBoostingMemory } from "./boost.js";
+import { logLoss } from "./losses.js";
+import {
+  type Boosted,
+  describeBoosted,
+  type GradientBoostingModel,
+  packBoosted,
+  scorerOf,
+  unpackBoosted,
+} from "./model.js";
+import { classifierRules, type GradientBoostingClassifierOptions } from "./options.js";
+import { readValidationSet } from "./validationSet.js";
+
+export type GradientBoostingClassifierModel<Class extends Label = Label> = GradientBoostingModel &
+  ClassifierModel<Class>;
+
+type Fit = <Class extends Label>(
+  X: Features,
+  y: Target<Class>,
+  options?: SupervisedFitOptions<Target<Class>>,
+) => GradientBoostingClassifierModel<Class>;
+
+const FORMAT = { type: "gradientBoostingClassifier", formatVersion: 1 };
+
+const outputCountFor = (classes: readonly Label[]) => (classes.length === 2 ? 1 : classes.length);
+
+function sigmoidPairs(logOdds: Float64Array): Float64Array {
+  const probabilities = new Float64Array(2 * logOdds.length);
+  for (let row = 0; row < logOdds.length; row++) {
+    const odds = Math.exp(-Math.abs(logOdds[row]));
+    const likelier = Number(logOdds[row] > 0);
+    probabilities[2 * row + likelier] = 1 / (1 + odds);
+    probabilities[2 * row + 1 - likelier] = odds / (1 + odds);
+  }
+  return probabilities;
+}
+
+function softmaxInPlace(scores: Float64Array, classCount: number): Float64Array {
+  for (let start = 0, end = classCount; start < scores.length; start = end, end += classCount) {
+    let highest = -Infinity;
+    for (let place = start; place < end; place++) highest = Math.max(highest, scores[place]);
+    let total = 0;
+    for (let place = start; place < end; place++) {
+      scores[place] = Math.exp(scores[place] - highest);
+      total += scores[place];
+    }
+    for (let place = start; place < end; place++) scores[place] /= total;
+  }
+  return scores;
+}
+
+function createModel<Class extends Label>(
+  boosted: Boosted,
+  classes: readonly Class[],
+): GradientBoostingClassifierModel<Class> {
+  const score = scorerOf(FORMAT.type, boosted);
+  const schema = classSchema(classes);
+  // Going by the probabilities, and not the scores, keeps the two in step when rounding makes a tie.
+  function probabilities(X: Features, options?: PredictOptions): Float64Array {
+    const scores = score(X, options);
+    return classes.length === 2 ? sigmoidPairs(scores) : softmaxInPlace(scores, classes.length);
+  }
+  return Object.freeze({
+    type: FORMAT.type,
+    task: "classification",
+    classes: Object.freeze(classes),
+    ...describeBoosted(boosted),
+    predict: (X: Features, options?: PredictOptions) => likeliestClasses(probabilities(X, options), classes),
+    predictProba(X: Features, options?: PredictOptions): Matrix {
+      const data = probabilities(X, options);
+      return new Matrix(data, [data.length / classes.length, classes.length], schema);
+    },
+    toJSON: () => saveModel(FORMAT, { classes, ...packBoosted(boosted) }),
+  });
+}
+
+const fitWith =
+  (options: GradientBoostingClassifierOptions): Fit =>
+  (X, y, fitOptions = {}) => {
+    checkFitOptions(FORMAT.type, fitOptions, { takesValidation: true });
+    const rows = readFeatures(X);
+    const { schema, rowCount } = rows;
+    // Once before y is read, which takes memory too, and again when the classes are known.
+    requireBoostingMemory(options, schema, rowCount, 1);
+    const { classes, codes } = readTrainingClasses(y, rowCount);
+    requireBoostingMemory(options, schema, rowCount, outputCountFor(classes));
+    if (
+      classes.length > 2 &&
+      Object.values(options.monotonicCst ?? {}).some((direction) => direction !== 0)
+    ) {
+      throw new TypeError(`monotonicCst needs two classes, and y has ${classes.length}.`);
+    }
+    const weights = readWeights(fitOptions.weights, rowCount);
+    const problem = {
+      schema,
+      training: { rows, targets: new Float64Array(codes), weights },
+      validation: readValidationSet(
+        fitOptions,
+        schema,
+        (labels, count) => new Float64Array(readKnownClasses(labels, classes, count)),
+      ),
+      isClassification: true,
+      classFactors: classFactors(options.classWeight, { classes, codes }, weights),
+      makeLoss: (targets: Float64Array, rowWeights?: Float64Array) =>
+        logLoss(targets, classes.length, rowWeights),
+    };
+    return createModel(boost(problem, options, fitOptions), classes);
+  };
+
+/** Gradient-boosted trees that predict a class, by minimising the log loss. */
+export const gradientBoostingClassifier: LearnerFactory<
+  "classification",
+  GradientBoostingClassifierOptions,
+  Fit,
+  GradientBoostingClassifierModel
+> = /* @__PURE__ */ defineLearner({
+  ...FORMAT,
+  task: "classification",
+  rules: /* @__PURE__ */ classifierRules(),
+  fitWith,
+  load(saved) {
+    const { classes } = parseSaved(saved, { classes: v.pipe(savedLabels(), v.minLength(2)) });
+    return createModel(unpackBoosted(saved, outputCountFor(classes)), classes);
+  },
+});

@@ -1,0 +1,156 @@
+// What each loss means for a fit: where the scores start, the units that they are kept in, and how a leaf gets its value.
+import { classTotals, extent, moments, powerOfTwoBelow, selectQuantile, sum } from "@ml/core/authoring";
+import { HUBER, LOGISTIC, PINBALL, POISSON, SOFTMAX, SQUARED } from "../generated/loss.js";
+import type { GradientBoostingRegressorOptions } from "./options.js";
+
+export interface Loss {
+  /** The kernel's number for it, and its parameter there. */
+  readonly kind: number;
+  readonly parameter: number;
+  /** Each output of a model with no trees. */
+  readonly baselines: readonly number[];
+  /** Targets are moved to near 0 and scaled to near 1, so that nothing depends on their offset or scale. */
+  standardise(target: number): number;
+  /** The baselines in those terms. */
+  readonly startScores: readonly number[];
+  /** What 1 in a score, and in a gradient, stands for in the model's terms. */
+  readonly scoreUnit: number;
+  readonly gradientUnit: number;
+  /** The greatest step that a leaf may take. Newton's can be huge where the hessian is small. */
+  readonly maxStep: number;
+  /** For losses with no useful hessian: the best constant for some residuals, which it may reorder. */
+  leafValue?(residuals: Float64Array, weights: Float64Array | undefined): number;
+  /** Gives the function from the kernel's mean loss on these standardised targets to the loss that users see. */
+  reporter(targets: Float64Array, weights: Float64Array | undefined): (meanLoss: number) => number;
+}
+
+type Weights = Float64Array | undefined;
+
+const quantileOf = (values: Float64Array, level: number, weights: Weights) =>
+  selectQuantile(values.slice(), level, weights?.slice());
+
+/** The fields of a loss on the residual, target - score. */
+function aroundBaseline(targets: Float64Array, baseline: number) {
+  const { min, max } = extent(targets);
+  const unit = powerOfTwoBelow(max / 2 - min / 2);
+  return {
+    baselines: [baseline],
+    standardise: (target: number) => target / unit - baseline / unit,
+    startScores: [0],
+    scoreUnit: unit,
+    gradientUnit: unit,
+    maxStep: Infinity,
+    parameter: 0,
+  };
+}
+
+function squaredLoss(targets: Float64Array, weights: Weights): Loss {
+  const shared = aroundBaseline(targets, moments(targets, weights).mean);
+  return {
+    ...shared,
+    kind: SQUARED,
+    reporter: () => (loss) => 2 * loss * shared.scoreUnit * shared.scoreUnit,
+  };
+}
+
+/** The absolute error is twice the pinball loss at the median, so `factor` is 2 for it. */
+function pinballLoss(targets: Float64Array, weights: Weights, level: number, factor: number): Loss {
+  const shared = aroundBaseline(targets, quantileOf(targets, level, weights));
+  return {
+    ...shared,
+    kind: PINBALL,
+    parameter: level,
+    gradientUnit: factor,
+    leafValue: (residuals, leafWeights) => selectQuantile(residuals, level, leafWeights),
+    reporter: () => (loss) => factor * loss * shared.scoreUnit,
+  };
+}
+
+/** Huber's 1.345 standard deviations, estimated from the median deviation, or from the mean one if that is 0. */
+function robustDelta(residuals: Float64Array, weights: Weights): number {
+  const deviations = residuals.map(Math.abs);
+  return (
+    1.345 * (1.4826 * quantileOf(deviations, 0.5, weights) || 1.2533 * moments(deviations, weights).mean || 1)
+  );
+}
+
+function huberLoss(targets: Float64Array, weights: Weights, given: number | "auto"): Loss {
+  const shared = aroundBaseline(targets, quantileOf(targets, 0.5, weights));
+  const delta =
+    given === "auto" ? robustDelta(targets.map(shared.standardise), weights) : given / shared.scoreUnit;
+  return {
+    ...shared,
+    kind: HUBER,
+    parameter: delta,
+    // One step from the median: Friedman (2001), "Greedy Function Approximation", algorithm 4.
+    leafValue(residuals, leafWeights) {
+      const median = selectQuantile(residuals, 0.5, leafWeights);
+      let pull = 0;
+      for (let row = 0; row < residuals.length; row++) {
+        pull +=
+          (leafWeights ? leafWeights[row] : 1) * Math.max(-delta, Math.min(delta, residuals[row] - median));
+      }
+      return median + pull / (leafWeights ? sum(leafWeights) : residuals.length);
+    },
+    reporter: () => (loss) => loss * shared.scoreUnit * shared.scoreUnit,
+  };
+}
+
+function poissonLoss(targets: Float64Array, weights: Weights): Loss {
+  const { mean } = moments(targets, weights);
+  if (!(mean > 0))
+    throw new RangeError('The loss "poisson" needs a target that is not 0 in every training row.');
+  return {
+    kind: POISSON,
+    parameter: 0,
+    baselines: [Math.log(mean)],
+    standardise: (target) => target / mean,
+    startScores: [0],
+    scoreUnit: 1,
+    gradientUnit: 1,
+    maxStep: 2,
+    reporter(standardised, rowWeights) {
+      const perfect = standardised.map((target) => (target > 0 ? target - target * Math.log(target) : 0));
+      const least = moments(perfect, rowWeights).mean;
+      return (loss) => 2 * mean * Math.max(0, loss - least);
+    },
+  };
+}
+
+export function regressionLoss(
+  options: GradientBoostingRegressorOptions,
+  targets: Float64Array,
+  weights: Weights,
+): Loss {
+  switch (options.loss) {
+    case "squaredError":
+      return squaredLoss(targets, weights);
+    case "absoluteError":
+      return pinballLoss(targets, weights, 0.5, 2);
+    case "quantile":
+      return pinballLoss(targets, weights, options.quantile ?? 0.5, 1);
+    case "huber":
+      return huberLoss(targets, weights, options.huberDelta);
+    case "poisson":
+      return poissonLoss(targets, weights);
+  }
+}
+
+/** One output, the log odds of the second class, if there are two; otherwise one for each class. */
+export function logLoss(codes: Float64Array, classCount: number, weights: Weights): Loss {
+  const totals = classTotals(codes, classCount, weights);
+  const all = sum(totals);
+  const logShares = Array.from(totals, (total) => Math.log(Math.max(1e-15, total / all)));
+  const baselines = classCount === 2 ? [logShares[1] - logShares[0]] : logShares;
+  return {
+    kind: classCount === 2 ? LOGISTIC : SOFTMAX,
+    parameter: 0,
+    baselines,
+    standardise: (code) => code,
+    startScores: baselines,
+    scoreUnit: 1,
+    gradientUnit: 1,
+    maxStep: 10,
+    reporter: () => (loss) => loss,
+  };
+}

@@ -1,0 +1,107 @@
+import { orderKey, shellSort } from "@ml/core/kernels/order";
+import { Span } from "@ml/core/kernels/span";
+import { MAX_BINS } from "../binning/findCuts";
+import { Objective, roundForTies } from "./gain";
+import { buildHistogram, combineHistograms, FEATURE_STRIDE } from "./histogram";
+import { scanBins } from "./scan";
+import { Search, Split, Tree } from "./tree";
+
+/**
+ * The best division of levels is a cut through them in order of their mean gradient (Fisher 1958).
+ * The means are shrunk toward the node's, and levels too rare to judge go with the missing values.
+ */
+function scanLevels(tree: Tree, search: Search, best: Split, index: i32, total: v128, thread: i32): bool {
+  const feature = tree.features.at(index);
+  const sums = search.histogram.from(index * FEATURE_STRIDE);
+  const keys = tree.sortKeys.from(thread * MAX_BINS);
+  const meanGradient = tree.gradientOf(total) / tree.hessianOf(total);
+  const smoothing = (tree.levelSmoothing * tree.hessianOf(total)) / tree.countOf(total);
+  let missing = sums[feature.binCount - 1];
+  let levelCount = 0;
+  for (let bin = 0; bin < feature.binCount - 1; bin++) {
+    if (tree.countOf(sums[bin]) < tree.minLevelCount) {
+      missing = i64x2.add(missing, sums[bin]);
+      continue;
+    }
+    const hessian = tree.hessianOf(sums[bin]);
+    const shrunkMean = (tree.gradientOf(sums[bin]) + smoothing * meanGradient) / (hessian + smoothing);
+    keys[levelCount++] = (orderKey(roundForTies(shrunkMean)) & ~0xff) | bin;
+  }
+  shellSort(keys, levelCount);
+  const sorted = tree.sortedSums.from(thread * MAX_BINS);
+  for (let rank = 0; rank < levelCount; rank++) sorted[rank] = sums[<u8>keys[rank]];
+
+  if (!scanBins(tree, search, best, sorted, levelCount, missing, total, 0)) return false;
+  for (let bin = 0; bin < feature.binCount; bin++) best.goesRight[bin] = u8(best.missingGoesRight);
+  for (let rank = 0; rank < levelCount; rank++) best.goesRight[<u8>keys[rank]] = u8(rank > best.bin);
+  return true;
+}
+
+function totalOf(sums: Span<v128>, binCount: i32): v128 {
+  let total = i64x2.splat(0);
+  for (let bin = 0; bin < binCount; bin++) total = i64x2.add(total, sums[bin]);
+  return total;
+}
+
+function searchGroup(tree: Tree, search: Search, group: i32, thread: i32): void {
+  const first = tree.groups.at(group).start;
+  const total = totalOf(search.histogram.from(first * FEATURE_STRIDE), tree.features.at(first).binCount);
+  if (group === 0) {
+    search.value = Objective.bestValue(tree, search, total);
+    search.count = tree.countOf(total);
+  }
+  const best = search.splits.at(group);
+  best.gain = 0;
+  if (tree.countOf(total) < 2 * tree.minCount) return;
+
+  for (let index = first; index < tree.groups.at(group).end; index++) {
+    if (!search.allowed[index]) continue;
+    const feature = tree.features.at(index);
+    const sums = search.histogram.from(index * FEATURE_STRIDE);
+    const missingBin = feature.binCount - 1;
+    const isBetter = feature.levelBins
+      ? scanLevels(tree, search, best, index, total, thread)
+      : scanBins(tree, search, best, sums, missingBin, sums[missingBin], total, feature.direction);
+    if (isBetter) best.feature = index;
+  }
+}
+
+/** Where one shard's rows of a built node are summed: the first shard's go straight to the node's histogram. */
+function shardHistogram(tree: Tree, built: i32, shard: i32): Span<v128> {
+  if (shard === 0) return tree.searches.at(tree.builtSearches[built]).histogram;
+  return tree.shardHistograms.from(
+    (built * (tree.shardCount - 1) + shard - 1) * tree.featureCount * FEATURE_STRIDE,
+  );
+}
+
+/** For large nodes: a task sums one stripe of one node's rows in one shard, so that rows stay with one core. */
+export function buildShards(tree: Tree, task: i32): void {
+  const stripe = tree.stripes.at(task % tree.stripeCount);
+  const built = (task / tree.stripeCount) % tree.builtCount;
+  const shard = task / tree.stripeCount / tree.builtCount;
+  const node = tree.searches.at(tree.builtSearches[built]).node;
+  buildHistogram(tree, stripe, node, shard, shard + 1, shardHistogram(tree, built, shard));
+}
+
+/**
+ * A task takes one group of features through one node and its sibling: it completes the node's
+ * histogram, gets the sibling's by subtraction, and searches both while they are still in the cache.
+ */
+export function searchNodes(tree: Tree, task: i32, thread: i32): void {
+  const built = task / tree.groupCount;
+  const groupNumber = task % tree.groupCount;
+  const group = tree.groups.at(groupNumber);
+  const searches = tree.searches.from(tree.builtSearches[built]);
+  const search = searches.at(0);
+  if (tree.shardsAreBuilt) {
+    for (let shard = 1; shard < tree.shardCount; shard++) {
+      combineHistograms(tree, group, search.histogram, shardHistogram(tree, built, shard), false);
+    }
+  } else {
+    buildHistogram(tree, group, search.node, 0, tree.shardCount, search.histogram);
+  }
+  searchGroup(tree, search, groupNumber, thread);
+  if (!search.hasSibling) return;
+  combineHistograms(tree, group, searches.at(1).histogram, search.histogram, true);
+  searchGroup(tree, searches.at(1), groupNumber, thread);
+}

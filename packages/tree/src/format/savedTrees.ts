@@ -1,0 +1,92 @@
+// Trees in a saved model. Only what cannot be worked out again is kept: the leaves' values and sizes,
+// the splits' tests, and the shape, which follows from listing each tree's nodes level by level.
+import type { Schema } from "@ml/core";
+import { packArray, parseSaved, requireSound, savedArray } from "@ml/core/authoring";
+import { codeSetLength, LEAF, type Trees } from "./trees.js";
+
+/** Each tree's nodes, level by level. */
+function breadthFirstOrder({ roots, column, left }: Trees): Int32Array {
+  const order = new Int32Array(column.length);
+  let end = 0;
+  for (const root of roots) {
+    order[end] = root;
+    for (let next = end++; next < end; next++) {
+      if (column[order[next]] === LEAF) continue;
+      order[end++] = left[order[next]];
+      order[end++] = left[order[next]] + 1;
+    }
+  }
+  return order;
+}
+
+export function packTrees(trees: Trees): Record<string, string> {
+  const order = breadthFirstOrder(trees);
+  const splitCount = (order.length - trees.roots.length) / 2;
+  // 0 for a leaf; otherwise 1 + 2 × column, and 1 more if missing values go right.
+  const nodes = new Uint32Array(order.length);
+  const thresholds = new Float64Array(splitCount);
+  const leafValues = new Float64Array(order.length - splitCount);
+  const leafSizes = new Float64Array(leafValues.length);
+  for (let place = 0, split = 0, leaf = 0; place < order.length; place++) {
+    const node = order[place];
+    if (trees.column[node] === LEAF) {
+      leafValues[leaf] = trees.value[node];
+      leafSizes[leaf++] = trees.size[node];
+    } else {
+      nodes[place] = 1 + 2 * trees.column[node] + trees.missingGoesRight[node];
+      thresholds[split++] = trees.threshold[node];
+    }
+  }
+  const arrays = { nodes, thresholds, leafValues, leafSizes, codeSets: trees.codeSets };
+  return Object.fromEntries(Object.entries(arrays).map(([name, items]) => [name, packArray(items)]));
+}
+
+/** Rebuilds saved trees, and throws unless every walk through them ends at a leaf, inside the arrays. */
+export function unpackTrees(saved: unknown, schema: Schema): Trees {
+  const { nodes, thresholds, leafValues, leafSizes, codeSets } = parseSaved(saved, {
+    nodes: savedArray(Uint32Array),
+    thresholds: savedArray(Float64Array),
+    leafValues: savedArray(Float64Array),
+    leafSizes: savedArray(Float64Array),
+    codeSets: savedArray(Uint32Array),
+  });
+  const roots: number[] = [];
+  const column = new Int32Array(nodes.length);
+  const left = new Int32Array(nodes.length);
+  const missingGoesRight = new Uint8Array(nodes.length);
+  const [threshold, value, size] = [0, 0, 0].map(() => new Float64Array(nodes.length));
+
+  let end = 0;
+  let split = 0;
+  let leaf = 0;
+  for (let node = 0; node < nodes.length; node++) {
+    if (node === end) roots.push(end++);
+    if (nodes[node] === 0) {
+      column[node] = LEAF;
+      value[node] = leafValues[leaf];
+      size[node] = leafSizes[leaf++];
+      requireSound(Number.isFinite(value[node]) && size[node] >= 0, "a leaf has no value");
+      continue;
+    }
+    column[node] = (nodes[node] - 1) >>> 1;
+    missingGoesRight[node] = (nodes[node] - 1) & 1;
+    threshold[node] = thresholds[split++];
+    left[node] = end;
+    end += 2;
+    const info = schema.columns[column[node]];
+    requireSound(
+      info !== undefined && !Number.isNaN(threshold[node]),
+      "a split has no column or no threshold",
+    );
+    if (info.type !== "category") continue;
+    const hasSet = threshold[node] in codeSets && threshold[node] + codeSetLength(info) <= codeSets.length;
+    requireSound(hasSet, "a split has no set of levels");
+  }
+  const complete = end === nodes.length && split === thresholds.length && leaf === leafValues.length;
+  requireSound(complete && roots.length > 0, "a tree is cut short");
+
+  for (let node = nodes.length - 1; node >= 0; node--) {
+    if (column[node] !== LEAF) size[node] = size[left[node]] + size[left[node] + 1];
+  }
+  return { roots: Int32Array.from(roots), column, left, threshold, missingGoesRight, value, size, codeSets };
+}

@@ -1,0 +1,96 @@
+import type { Schema } from "@ml/core";
+import {
+  type Arena,
+  countOf,
+  type RowSource,
+  requireMemory,
+  rowsPerBlock,
+  streamRows,
+  withArena,
+} from "@ml/core/authoring";
+import type { Trees } from "../format/trees.js";
+import { Batch, TILE_ROWS } from "../generated/predict.js";
+import { suitsSieve, uploadForSieving } from "./sieve.js";
+import type { TreeSum } from "./treeSum.js";
+import { uploadForWalking } from "./walker.js";
+
+/** The sieve costs the same for one row as for a tile of them. */
+const MIN_SIEVED_BATCH = 40;
+/** Preparing it takes about as long as walking this many rows. */
+const ROWS_WORTH_A_SIEVE = 2000;
+
+/** The trees for walking, with room for one row, so that the commonest call allocates nothing in the arena. */
+function uploadWalker(arena: Arena, sum: TreeSum) {
+  const walker = uploadForWalking(arena, sum);
+  const columnCount = sum.schema.columns.length;
+  const { outputCount } = sum;
+  const rows = arena.allocate(Float64Array, columnCount);
+  const sums = arena.allocate(Float64Array, outputCount);
+  const batch = arena.struct(Batch, { rows, rowCount: 1, columnCount, rowsPerTask: 1, sums, outputCount });
+  return { walker, row: rows, sums, sumOneRow: walker.prepare(batch) };
+}
+
+/** Adds up the leaves that each row reaches. Tree `t` adds to output `t % outputCount`. */
+export class TreePredictor implements TreeSum {
+  /** The same sum under another identity, since the arena keeps one upload for each. */
+  readonly #sieveKey: TreeSum;
+  #suitsSieve: boolean | undefined;
+  #batchedRows = 0;
+
+  constructor(
+    readonly trees: Trees,
+    readonly schema: Schema,
+    readonly outputCount: number,
+  ) {
+    this.#sieveKey = { trees, schema, outputCount };
+  }
+
+  /** `outputCount` sums for each row. A row's sums do not depend on the batch, to the last bit. */
+  sum(source: RowSource): Float64Array {
+    return withArena((arena) =>
+      source.rowCount === 1 ? this.#sumOneRow(arena, source) : this.#sumBatch(arena, source),
+    );
+  }
+
+  #sumOneRow(arena: Arena, source: RowSource): Float64Array {
+    const { row, sums, sumOneRow } = arena.resident(this, uploadWalker);
+    source.read(0, 1, row.view, 0);
+    sumOneRow();
+    const found = sums.view;
+    const result = new Float64Array(found.length);
+    for (let output = 0; output < found.length; output++) result[output] = found[output];
+    return result;
+  }
+
+  #shouldSieve(rowCount: number): boolean {
+    if (rowCount < MIN_SIEVED_BATCH) return false;
+    this.#batchedRows += rowCount;
+    if (this.#batchedRows < ROWS_WORTH_A_SIEVE) return false;
+    this.#suitsSieve ??= suitsSieve(this);
+    return this.#suitsSieve;
+  }
+
+  #sumBatch(arena: Arena, source: RowSource): Float64Array {
+    const { outputCount } = this;
+    requireMemory(8 * source.rowCount * outputCount, () => `Predicting ${countOf(source.rowCount, "row")}`);
+    const sieves = this.#shouldSieve(source.rowCount);
+    const uploaded = sieves
+      ? arena.resident(this.#sieveKey, uploadForSieving)
+      : arena.resident(this, uploadWalker).walker;
+
+    const columnCount = this.schema.columns.length;
+    const rowCount = Math.min(source.rowCount, rowsPerBlock(Math.max(columnCount, outputCount)));
+    const rowsPerTask = sieves ? TILE_ROWS : Math.min(TILE_ROWS, Math.ceil(rowCount / arena.threadCount));
+    const sums = arena.allocate(Float64Array, rowCount * outputCount);
+    const batch = arena.struct(Batch, { rowCount, columnCount, rowsPerTask, sums, outputCount });
+    const sumBlock = uploaded.prepare(batch);
+    const result = new Float64Array(source.rowCount * outputCount);
+    streamRows(arena, source, { width: columnCount, blockRows: rowCount }, (block) => {
+      batch.rows = block.cells;
+      batch.rowCount = block.rowCount;
+      sumBlock(block.readNext);
+      result.set(sums.view.subarray(0, block.rowCount * outputCount), block.start * outputCount);
+    });
+    return result;
+  }
+}

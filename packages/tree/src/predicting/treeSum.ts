@@ -1,0 +1,31 @@
+import type { Schema } from "@ml/core";
+import type { Trees } from "../format/trees.js";
+import { type Batch, LANES } from "../generated/predict.js";
+
+/** Trees whose leaves are to be added up. Tree `t` adds to output `t % outputCount`. */
+export interface TreeSum {
+  readonly trees: Trees;
+  readonly schema: Schema;
+  readonly outputCount: number;
+}
+
+/** A sum's trees in the arena, in the form that one of the kernels takes. */
+export interface UploadedTrees {
+  /** Allocates scratch space, and gives the function that fills in the batch's sums. */
+  prepare(batch: Batch): (meanwhile?: () => void) => void;
+}
+
+/**
+ * The tree in each lane of each group, or -1 in a spare lane. A group's trees add to the same output,
+ * and the groups take the outputs in turn.
+ */
+export function treesByLane({ trees, outputCount }: TreeSum): Int32Array {
+  const treeCount = trees.roots.length;
+  const groupCount = Math.ceil(treeCount / outputCount / LANES) * outputCount;
+  return Int32Array.from({ length: groupCount * LANES }, (_, place) => {
+    const group = Math.floor(place / LANES);
+    const round = Math.floor(group / outputCount) * LANES + (place % LANES);
+    const tree = round * outputCount + (group % outputCount);
+    return tree < treeCount ? tree : -1;
+  });
+}
