@@ -126,6 +126,9 @@ importers:
         specifier: ^1.6.0
         version: 1.6.0(typescript@7.1.2)
     devDependencies:
+      '@ml/kernel-builder':
+        specifier: workspace:*
+        version: link:../../tools/kernel-builder
       '@types/ndarray-ops':
         specifier: ^1.2.7
         version: 1.2.7

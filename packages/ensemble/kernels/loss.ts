@@ -14,8 +14,9 @@ export const ROWS_PER_TASK: i32 = 2000;
 
 @unmanaged
 class LossJob {
-  /** Huber's delta, or the pinball loss's quantile. */
-  parameter: f64;
+  /** For the Huber and pinball losses. */
+  delta: f64;
+  quantile: f64;
   kind: i32;
   /** The rows to evaluate. If their number is odd, the row after them is read too, and not counted. */
   start: i32;
@@ -50,20 +51,22 @@ class LossJob {
   /** r² / 2 within ±delta, and a straight line beyond. */
   @inline huber(row: i32, scores: v128, targets: v128): v128 {
     const residuals = f64x2.sub(scores, targets);
-    const clipped = f64x2.pmax(
-      f64x2.pmin(residuals, f64x2.splat(this.parameter)),
-      f64x2.splat(-this.parameter),
-    );
+    const clipped = f64x2.pmax(f64x2.pmin(residuals, f64x2.splat(this.delta)), f64x2.splat(-this.delta));
     this.setDerivatives(row, clipped, f64x2.splat(1));
     return f64x2.mul(clipped, Vector.line(residuals, clipped, f64x2.splat(-0.5)));
   }
 
-  /** (1 - q) r above the target and -q r below it. On the target the gradient is 0, so that ties pull neither way. */
+  /**
+   * (1 - q) r above the target and -q r below it. Within about delta of the target the gradient fades
+   * to 0. Otherwise rows that are all but fitted would stay in a leaf with others, and hold its value at 0.
+   */
   @inline pinball(row: i32, scores: v128, targets: v128): v128 {
-    const above = v128.and(f64x2.gt(scores, targets), f64x2.splat(1 - this.parameter));
-    const slopes = v128.or(above, v128.and(f64x2.lt(scores, targets), f64x2.splat(-this.parameter)));
+    const residuals = f64x2.sub(scores, targets);
+    const above = f64x2.splat(1 - this.quantile);
+    const below = f64x2.splat(-this.quantile);
+    const slopes = f64x2.pmax(f64x2.pmin(f64x2.div(residuals, f64x2.splat(this.delta)), above), below);
     this.setDerivatives(row, slopes, f64x2.splat(1));
-    return f64x2.mul(slopes, f64x2.sub(scores, targets));
+    return f64x2.pmax(f64x2.mul(above, residuals), f64x2.mul(below, residuals));
   }
 
   /** exp(score) - target × score. */

@@ -9,7 +9,7 @@ import {
   planBins,
   TreesBuilder,
 } from "@ml/tree";
-import { type SizedOptions, sizeOptions, TUNE } from "./defaults.js";
+import { type SizedOptions, sizeOptions } from "./defaults.js";
 import { EarlyStopping } from "./earlyStopping.js";
 import type { Loss } from "./losses.js";
 import type { Boosted } from "./model.js";
@@ -63,8 +63,8 @@ function growthSettings(
     subsample: options.subsample,
     maxFeatures: sized.maxFeatures,
     directions,
-    minLevelCount: Math.min(sized.minSamplesLeaf, TUNE.minLevelCount),
-    levelSmoothing: TUNE.levelSmoothing,
+    minLevelCount: Math.min(sized.minSamplesLeaf, 5),
+    levelSmoothing: 10,
   };
 }
 

@@ -4,9 +4,10 @@ import { HUBER, LOGISTIC, PINBALL, POISSON, SOFTMAX, SQUARED } from "../generate
 import type { GradientBoostingRegressorOptions } from "./options.js";
 
 export interface Loss {
-  /** The kernel's number for it, and its parameter there. */
+  /** The kernel's number for it, and its parameters there. */
   readonly kind: number;
-  readonly parameter: number;
+  readonly delta?: number;
+  readonly quantile?: number;
   /** Each output of a model with no trees. */
   readonly baselines: readonly number[];
   /** Targets are moved to near 0 and scaled to near 1, so that nothing depends on their offset or scale. */
@@ -29,6 +30,12 @@ type Weights = Float64Array | undefined;
 const quantileOf = (values: Float64Array, level: number, weights: Weights) =>
   selectQuantile(values.slice(), level, weights?.slice());
 
+/** A standard deviation that outliers do not move: from the median size of the residuals, or else the mean size. */
+function robustDeviation(residuals: Float64Array, weights: Weights): number {
+  const sizes = residuals.map(Math.abs);
+  return 1.4826 * quantileOf(sizes, 0.5, weights) || 1.2533 * moments(sizes, weights).mean || 1;
+}
+
 /** The fields of a loss on the residual, target - score. */
 function aroundBaseline(targets: Float64Array, baseline: number) {
   const { min, max } = extent(targets);
@@ -40,7 +47,6 @@ function aroundBaseline(targets: Float64Array, baseline: number) {
     scoreUnit: unit,
     gradientUnit: unit,
     maxStep: Infinity,
-    parameter: 0,
   };
 }
 
@@ -59,29 +65,25 @@ function pinballLoss(targets: Float64Array, weights: Weights, level: number, fac
   return {
     ...shared,
     kind: PINBALL,
-    parameter: level,
+    quantile: level,
+    delta: robustDeviation(targets.map(shared.standardise), weights) / 100,
     gradientUnit: factor,
     leafValue: (residuals, leafWeights) => selectQuantile(residuals, level, leafWeights),
     reporter: () => (loss) => factor * loss * shared.scoreUnit,
   };
 }
 
-/** Huber's 1.345 standard deviations, estimated from the median deviation, or from the mean one if that is 0. */
-function robustDelta(residuals: Float64Array, weights: Weights): number {
-  const deviations = residuals.map(Math.abs);
-  return (
-    1.345 * (1.4826 * quantileOf(deviations, 0.5, weights) || 1.2533 * moments(deviations, weights).mean || 1)
-  );
-}
-
 function huberLoss(targets: Float64Array, weights: Weights, given: number | "auto"): Loss {
   const shared = aroundBaseline(targets, quantileOf(targets, 0.5, weights));
+  // At 1.345 deviations, Huber's estimate is 95% as efficient as the mean when errors are normal.
   const delta =
-    given === "auto" ? robustDelta(targets.map(shared.standardise), weights) : given / shared.scoreUnit;
+    given === "auto"
+      ? 1.345 * robustDeviation(targets.map(shared.standardise), weights)
+      : given / shared.scoreUnit;
   return {
     ...shared,
     kind: HUBER,
-    parameter: delta,
+    delta,
     // One step from the median: Friedman (2001), "Greedy Function Approximation", algorithm 4.
     leafValue(residuals, leafWeights) {
       const median = selectQuantile(residuals, 0.5, leafWeights);
@@ -102,7 +104,6 @@ function poissonLoss(targets: Float64Array, weights: Weights): Loss {
     throw new RangeError('The loss "poisson" needs a target that is not 0 in every training row.');
   return {
     kind: POISSON,
-    parameter: 0,
     baselines: [Math.log(mean)],
     standardise: (target) => target / mean,
     startScores: [0],
@@ -144,7 +145,6 @@ export function logLoss(codes: Float64Array, classCount: number, weights: Weight
   const baselines = classCount === 2 ? [logShares[1] - logShares[0]] : logShares;
   return {
     kind: classCount === 2 ? LOGISTIC : SOFTMAX,
-    parameter: 0,
     baselines,
     standardise: (code) => code,
     startScores: baselines,

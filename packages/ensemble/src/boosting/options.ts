@@ -8,6 +8,7 @@ import {
   option,
   type Rules,
 } from "@ml/core/authoring";
+import { DEFAULT_ROUNDS } from "./defaults.js";
 
 type Direction = -1 | 0 | 1;
 
@@ -32,7 +33,7 @@ export interface GradientBoostingOptions {
   l2Regularization: number;
   /** The chance that a row is in a tree's sample. Default 1. */
   subsample: number;
-  /** The share of the columns, drawn anew for each node, that it may split on. */
+  /** The share of the columns, drawn anew for each node, that it may split on. "auto", the default, is 0.4, and at least four columns. */
   maxFeatures: number | "auto";
   /** The most bins for a column of numbers. Default 255. */
   maxBins: number;
@@ -61,7 +62,7 @@ export interface GradientBoostingRegressorOptions extends GradientBoostingOption
 export interface GradientBoostingClassifierOptions extends GradientBoostingOptions {
   loss: "logLoss";
   /** A weight for some classes, by label, or "balanced" to give every class the same total. Default null. */
-  classWeight: Readonly<Record<string, number>> | "balanced" | null;
+  classWeight: ClassWeight;
 }
 
 const isDirections = (value: unknown) =>
@@ -71,7 +72,7 @@ const isDirections = (value: unknown) =>
 function sharedRules(): Rules<GradientBoostingOptions> {
   const share = { above: 0, max: 1 };
   return {
-    nEstimators: option.integer(300, { min: 1 }),
+    nEstimators: option.integer(DEFAULT_ROUNDS, { min: 1 }),
     learningRate: option.or("auto", option.number(0.1, { above: 0, max: 10 })),
     maxDepth: option.or("auto", option.or(null, option.integer(6, { min: 1 }))),
     maxLeafNodes: option.or(null, option.integer(31, { min: 2 })),

@@ -55,7 +55,8 @@ export class Scores {
         ...{ start, end, scores, outputCount, targets, gradients, normalisers, totals },
         ...(set.weights && { weights }),
         kind: loss.kind,
-        parameter: loss.parameter,
+        delta: loss.delta ?? 0,
+        quantile: loss.quantile ?? 0,
         scoreStride: stride,
       });
       return { job, totals, rowCount, report: (total) => reportMean(total / totalWeight) };

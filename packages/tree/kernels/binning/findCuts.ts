@@ -26,9 +26,12 @@ class CutJob {
   sortCounts: Span<i32>;
 }
 
-/** A threshold with `below` on its left and `above` on its right, even if they are neighbouring doubles. */
+/**
+ * A threshold with `below` on its left and `above` on its right, even if they are neighbouring doubles.
+ * It is a hair above the middle, so that a new value just there goes left however the column is rescaled.
+ */
 function midpoint(below: f64, above: f64): f64 {
-  const middle = below / 2 + above / 2;
+  const middle = below / 2 + above / 2 + (above / 2 - below / 2) * 1e-6;
   return middle >= below && middle < above ? middle : below;
 }
 
