@@ -1,0 +1,14 @@
+export { alignToSchema, columnTypesOf } from "./columns/alignToSchema.js";
+export type { LeftOutColumn } from "./columns/chooseFeatures.js";
+export { defaultFamily, type ModelFamily, modelFamilies } from "./families.js";
+export { loadAnyModel } from "./loadAnyModel.js";
+export { type PlanOptions, planTraining, type TrainingPlan } from "./training/planTraining.js";
+export type { HeldOutScores, MetricName, Score } from "./training/scoreHeldOut.js";
+export {
+  type Importance,
+  type TrainedModel,
+  type TrainingProgress,
+  type TrainingReport,
+  type TrainOptions,
+  trainModel,
+} from "./training/trainModel.js";
