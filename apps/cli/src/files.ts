@@ -1,0 +1,90 @@
+import { randomUUID } from "node:crypto";
+import {
+  accessSync,
+  type BigIntStats,
+  chmodSync,
+  constants,
+  fstatSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { getSystemErrorMap } from "node:util";
+
+const STANDARD_STREAM = "-";
+
+function fileError(action: string, path: string, cause: unknown): Error {
+  const { errno, code, message } = cause as NodeJS.ErrnoException;
+  const reason = code === "EISDIR" ? "it is a folder" : (getSystemErrorMap().get(errno ?? 0)?.[1] ?? message);
+  return new Error(`Cannot ${action} ${JSON.stringify(path)}: ${reason}.`, { cause });
+}
+
+export async function readInput(path: string): Promise<Buffer> {
+  try {
+    return path === STANDARD_STREAM ? await buffer(process.stdin) : readFileSync(path);
+  } catch (cause) {
+    throw fileError("read", path, cause);
+  }
+}
+
+const statOf = (path: string) => statSync(path, { bigint: true, throwIfNoEntry: false });
+
+/** Comparing the files themselves sees through links and other spellings of a path. */
+function isSameFile(a: BigIntStats, b: BigIntStats | undefined): boolean {
+  return a.isFile() && a.dev === b?.dev && a.ino === b.ino;
+}
+
+function withFileBeside(path: string, use: (temporary: string) => void): void {
+  const temporary = join(dirname(path), `.ml-${randomUUID()}.tmp`);
+  try {
+    use(temporary);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+function replaceFile(path: string, text: string, mode?: number): void {
+  withFileBeside(path, (temporary) => {
+    writeFileSync(temporary, text, { flag: "wx", mode, flush: true });
+    if (mode !== undefined) chmodSync(temporary, mode);
+    renameSync(temporary, path);
+  });
+}
+
+function checkedWriter(path: string, inputs: readonly string[]): (text: string) => void {
+  const existing = statOf(path);
+  if (path === "" || path === STANDARD_STREAM) throw new Error("--out takes a file's name");
+  if (existing?.isDirectory() || path.endsWith("/")) throw new Error("it is a folder");
+  if (existing) {
+    const statInput = (input: string) =>
+      input === STANDARD_STREAM ? fstatSync(0, { bigint: true }) : statOf(input);
+    if (inputs.some((input) => isSameFile(existing, statInput(input)))) {
+      throw new Error("it is also an input. Give --out another file");
+    }
+    accessSync(path, constants.W_OK);
+    // A device or a pipe, such as /dev/null, must stay what it is.
+    if (!existing.isFile()) return (text) => writeFileSync(path, text);
+  }
+  const destination = existing ? realpathSync(path) : path;
+  // Nothing lies beside the file while the work runs, so an interruption leaves nothing behind.
+  withFileBeside(destination, (temporary) => writeFileSync(temporary, "", { flag: "wx" }));
+  return (text) => replaceFile(destination, text, existing && Number(existing.mode) & 0o777);
+}
+
+/** Throws now if `path` cannot be written or is one of the inputs. The function that it gives writes all or nothing. */
+export function prepareOutput(path: string, inputs: readonly string[]): (text: string) => void {
+  function explained<Result>(act: () => Result): Result {
+    try {
+      return act();
+    } catch (cause) {
+      throw fileError("write", path, cause);
+    }
+  }
+  const write = explained(() => checkedWriter(path, inputs));
+  return (text) => explained(() => write(text));
+}

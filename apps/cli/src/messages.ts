@@ -1,0 +1,47 @@
+// The library's messages name its options. A user of the command needs the flags instead.
+import { notify } from "./terminal.js";
+
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+
+/** A word as it would be typed in a shell. */
+export function shellWord(word: string): string {
+  return /^[\w%+,./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+const flagOf = (option: string) => `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+const REWRITES: readonly (readonly [pattern: string, rewrite: (...groups: string[]) => string])[] = [
+  [
+    String.raw`types: \{ (${QUOTED}): "(\w+)" \}`,
+    (column, type) => `--type ${shellWord(`${JSON.parse(column)}=${type}`)}`,
+  ],
+  [String.raw`drop: \[(${QUOTED})\]`, (column) => `--drop ${shellWord(JSON.parse(column))}`],
+  ["(header|quotes): (true|false)", (option, value) => `--${value === "false" ? "no-" : ""}${option}`],
+  [String.raw`(decimal|dateOrder|encoding): "([\w.,-]+)"`, (option, value) => `${flagOf(option)} ${value}`],
+  [String.raw`skipLines: (\d+)`, (count) => `--skip-lines ${count}`],
+  ["set (delimiter|skipLines)", (option) => `set ${flagOf(option)}`],
+  ["list it in the missing option", () => "name it with --missing"],
+  ["the dateOrder", () => "the --date-order"],
+  [String.raw`^readCsv: (\w+)`, flagOf],
+  ["^trainTestSplit: a testSize", () => "A --test-size"],
+  ["was not passed to loadModel. Those passed", () => "is unknown to this release. It knows"],
+];
+
+export function inCommandTerms(message: string): string {
+  // Quoted text is the user's own: matching it as a whole keeps the patterns out of it.
+  return REWRITES.reduce(
+    (text, [pattern, rewrite]) =>
+      text.replace(new RegExp(`${pattern}|${QUOTED}`, "g"), (match, ...groups) =>
+        match.startsWith('"') ? match : rewrite(...groups),
+      ),
+    message,
+  );
+}
+
+export function warn(message: string): void {
+  notify(`warning: ${inCommandTerms(message)}`);
+}
+
+export function describeFailure(error: unknown): string {
+  return inCommandTerms(error instanceof Error ? error.message : String(error));
+}

@@ -1,0 +1,68 @@
+import { planTraining, type TrainingPlan, trainModel } from "@ml/auto";
+import { setThreads } from "@ml/core";
+import { prepareOutput, readInput } from "./files.js";
+import type { TrainFlags } from "./flags.js";
+import { formatReport } from "./formatReport.js";
+import { inCommandTerms, shellWord, warn } from "./messages.js";
+import { progressReporter } from "./progress.js";
+import { flagsToRepeat, readTable } from "./readTable.js";
+import { printLines } from "./terminal.js";
+
+const splitList = (list: string) => list.split(",").map((name) => name.trim());
+
+function planFrom(bytes: Uint8Array, flags: TrainFlags, onWarning: (message: string) => void): TrainingPlan {
+  const { target, task, drop = [], keep = [] } = flags;
+  // A column that is dropped need not make sense.
+  const dropped = new Set([...drop, ...drop.flatMap(splitList)]);
+  const table = readTable(bytes, flags, {
+    typeOf: (name) => (dropped.has(name) ? "text" : undefined),
+    onWarning,
+  });
+  const namesIn = (list: string) => (table.columnNames.includes(list) ? list : splitList(list));
+
+  function writtenTarget(name: string) {
+    const typeOf = (column: string) =>
+      table.columnNames.includes(column) ? table.columnType(column) : undefined;
+    const type = [[name, "category"] as const];
+    return readTable(bytes, { ...flags, type }, { typeOf, onWarning: () => {} }).column(name);
+  }
+  return planTraining(table, {
+    target,
+    task,
+    drop: drop.flatMap(namesIn),
+    keep: keep.flatMap(namesIn),
+    writtenTarget,
+  });
+}
+
+function describeSaving(flags: TrainFlags): string {
+  if (flags.out === undefined) return "It was not saved. To keep it, add --out model.json";
+  const command = ["ml predict", shellWord(flags.out), "DATA", ...flagsToRepeat(flags)].join(" ");
+  return `It is saved. To use it: ${command}`;
+}
+
+export async function train(dataPath: string, flags: TrainFlags): Promise<void> {
+  const save = flags.out === undefined ? undefined : prepareOutput(flags.out, [dataPath]);
+  setThreads(flags.threads);
+  const readingWarnings: string[] = [];
+  const plan = planFrom(await readInput(dataPath), flags, (message) => {
+    readingWarnings.push(message);
+    warn(message);
+  });
+  const { model, report } = trainModel(plan, {
+    model: flags.model,
+    learnerOptions: Object.fromEntries(flags.set ?? []),
+    testSize: flags.testSize,
+    seed: flags.seed,
+    onProgress: progressReporter(),
+  });
+  save?.(JSON.stringify(model));
+
+  for (const message of report.warnings) warn(message);
+  if (flags.json) {
+    const warnings = [...readingWarnings, ...report.warnings].map(inCommandTerms);
+    printLines(JSON.stringify({ ...report, warnings, savedTo: flags.out ?? null }, null, 2).split("\n"));
+  } else {
+    printLines([...formatReport(report), describeSaving(flags)]);
+  }
+}
