@@ -21,7 +21,7 @@ const quiet = { onWarning() {} };
 test.each(fixture.cases)(
   "$name $options agrees with scikit-learn, and inverts where it can",
   ({ name, options, X, expected, names }) => {
-    const model = core[name](options).fit(X);
+    const model = { ...core }[name](options).fit(X);
     const transformed = model.transform(X);
     expect(transformed.toArray()).toEqual(close(expected));
     if (name === "polynomialFeatures") expect(transformed.columnNames).toEqual(names);

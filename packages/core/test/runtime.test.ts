@@ -4,16 +4,14 @@ import { fileURLToPath } from "node:url";
 import { setThreads } from "@ml/core";
 import { withArena } from "@ml/core/authoring";
 import fc from "fast-check";
-import { afterEach, beforeAll, expect, test } from "vitest";
+import { afterEach, expect, test } from "vitest";
 
-let probes;
-beforeAll(async () => {
-  const builder = fileURLToPath(
-    new URL("../node_modules/@ml/kernel-builder/bin/buildKernels.js", import.meta.url),
-  );
-  execFileSync(process.execPath, [builder, "probes"], { cwd: fileURLToPath(new URL(".", import.meta.url)) });
-  probes = await import(fileURLToPath(new URL("src/generated/probes.ts", import.meta.url)));
-}, 120_000);
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+execFileSync(process.execPath, [here("../node_modules/@ml/kernel-builder/bin/buildKernels.js"), "probes"], {
+  cwd: here("."),
+});
+const probes = await import(here("src/generated/probes.ts"));
+
 afterEach(() => setThreads());
 
 const pause = (milliseconds) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
@@ -108,8 +106,9 @@ test("vector exp and log agree with Math to 14 digits", () => {
 });
 
 test("the radix sort orders all doubles", () => {
-  const sorts = (values) =>
+  const sorts = (values) => {
     expect(probe(probes.sort, values, 1).results).toEqual(values.map((value) => value + 0).sort());
+  };
   fc.assert(fc.property(fc.float64Array({ noNaN: true, maxLength: 300 }), sorts), { seed: 1 });
 });
 

@@ -99,9 +99,12 @@ describe("no row is lost or merged silently", () => {
     expect(() => read(text)).toThrow(message);
   });
 
-  it("warns when two stray quotes swallow rows", () => {
+  it("refuses two stray quotes that swallow rows, and warns where that is less sure", () => {
     const text = 'review\tliked\n"Great\t1\nBad\t0\nHappy!"\t1\n';
-    expect(read(text).warnings).toEqual([expect.stringMatching(/^Line 2: .*quotes: false/)]);
+    expect(() => read(text)).toThrow(/^Line 2: .*quotes: false/);
+    expect(read('id,note\n1,"Dear Ann\nYes, gladly"\n').warnings).toEqual([
+      expect.stringMatching(/^Line 2: .*quotes: false/),
+    ]);
     expect(read(text, { quotes: false }).table.column("review")).toEqual(['"Great', "Bad", 'Happy!"']);
     expect(read(text, { quotes: true })).toMatchObject({ table: { rowCount: 1 }, warnings: [] });
   });

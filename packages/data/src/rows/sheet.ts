@@ -3,9 +3,10 @@ import Papa from "papaparse";
 import { isNumber } from "../columns/numbers.js";
 import { hasHeaderRow, type ReadSettings } from "../readOptions.js";
 import { findLayout } from "./layout.js";
-import { isBlank, LINE_BREAK, lineAt } from "./lines.js";
+import { isBlank, lineAt } from "./lines.js";
 import { columnNames } from "./names.js";
 import { normalizeQuotedText, withLineFeeds } from "./normalize.js";
+import { swallowedRows } from "./strayQuotes.js";
 
 interface CsvRecord {
   readonly cells: string[];
@@ -19,17 +20,6 @@ const TOTAL = /^\s*(?:grand |sub)?totals?:?\s*$/i;
 /** A line of nothing but delimiters and spaces. A quoted empty cell is a missing value, and so a row. */
 function isEmpty({ cells, source }: CsvRecord): boolean {
   return cells.every(isBlank) && !source.includes('"');
-}
-
-/** Whether each line of a cell has the delimiters that it would have if the quotes around it were strays. */
-function looksLikeRows(cell: string, column: number, width: number, delimiter: string): boolean {
-  const lines = cell.split(LINE_BREAK);
-  const last = lines.length - 1;
-  const cellsNeeded = (line: number) => (line === last ? column + 1 : width) - (line === 0 ? column : 0);
-  const isGap = (line: number) => line > 0 && line < last && isBlank(lines[line]);
-  return (
-    last > 0 && lines.every((text, line) => isGap(line) || text.split(delimiter).length >= cellsNeeded(line))
-  );
 }
 
 /** A file as a header and rows of text. Rows are parsed on each visit, so that they are never all in memory. */
@@ -177,7 +167,14 @@ export class Sheet {
     const { cells, source } = record;
     if (this.#settings.quotes !== undefined || !source.includes('"')) return;
     if (source.indexOf("\n") === source.length - 1 && !source.includes("\r")) return;
-    if (cells.some((cell, column) => looksLikeRows(cell, column, this.header.length, this.delimiter))) {
+    const verdict = swallowedRows(cells, this.delimiter);
+    if (verdict === "surely") {
+      throw new Error(
+        `Line ${this.#lineAt(record.offset)}: a pair of quotes encloses whole rows. If the quotes are strays, ` +
+          "pass quotes: false to keep the rows apart; to read them as one cell, pass quotes: true.",
+      );
+    }
+    if (verdict === "perhaps") {
       this.#warn(
         record,
         "a quoted cell spans lines that look like rows, and is read as one cell. If its quotes are strays, " +

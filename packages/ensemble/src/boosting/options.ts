@@ -1,5 +1,6 @@
 import type { Schema } from "@ml/core";
 import {
+  type ClassWeight,
   classWeightRule,
   countOf,
   describeColumn,

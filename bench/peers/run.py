@@ -1,0 +1,104 @@
+"""Measures one native library on data that the benchmark has written. Prints a Measurement as JSON."""
+
+import json
+import re
+import sys
+import time
+from pathlib import Path
+
+import lightgbm
+import numpy as np
+import sklearn
+import xgboost
+
+ONE_ROW_CALLS = 200
+
+
+# Each library gives fit(X, y), which returns a predict function. They use the native interfaces,
+# which are faster than the scikit-learn wrappers.
+def xgboost_peer(job):
+    classes, options = job["classCount"], dict(job["options"], nthread=job["threads"])
+    options["objective"] = {0: "reg:squarederror", 2: "binary:logistic"}.get(classes, "multi:softprob")
+    if classes > 2:
+        options["num_class"] = classes
+
+    def fit(X, y):
+        types = ["c" if column in job["categories"] else "q" for column in range(X.shape[1])]
+        categories = dict(feature_types=types, enable_categorical=True) if job["categories"] else {}
+        data = xgboost.QuantileDMatrix(X, y, nthread=job["threads"], **categories)
+        return xgboost.train(options, data, 100).inplace_predict
+
+    return fit
+
+
+def lightgbm_peer(job):
+    classes, options = job["classCount"], dict(job["options"], num_threads=job["threads"], verbose=-1)
+    options["objective"] = {0: "regression", 2: "binary"}.get(classes, "multiclass")
+    if classes > 2:
+        options["num_class"] = classes
+
+    def fit(X, y):
+        model = lightgbm.train(options, lightgbm.Dataset(X, y, categorical_feature=job["categories"]), 100)
+        return lambda rows: model.predict(rows, num_threads=job["threads"])
+
+    return fit
+
+
+LIBRARIES = {"XGBoost": xgboost_peer, "LightGBM": lightgbm_peer}
+
+
+def timed(repeats, call):
+    times = []
+    for _ in range(repeats + 1):
+        start = time.perf_counter()
+        result = call()
+        times.append(1000 * (time.perf_counter() - start))
+    return result, times
+
+
+def watch_memory():
+    """Resets Linux's record of the peak, and gives a function for the growth since."""
+    if not Path("/proc/self/clear_refs").exists():
+        return lambda: None
+
+    def peak():
+        return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+
+    Path("/proc/self/clear_refs").write_text("5")
+    before = peak()
+    return lambda: peak() - before
+
+
+def held_out_loss(predicted, y, class_count):
+    predicted = predicted.astype(float)
+    if class_count == 0:
+        return np.sqrt(np.mean((predicted - y) ** 2))
+    if predicted.ndim == 1:
+        predicted = np.column_stack([1 - predicted, predicted])
+    return -np.mean(np.log(np.maximum(predicted[np.arange(len(y)), y.astype(int)], np.finfo(float).eps)))
+
+
+def measure(job):
+    X, y, test_X, test_y = (np.fromfile(Path(job["folder"], name)) for name in ["X", "y", "testX", "testY"])
+    X, test_X = X.reshape(len(y), -1), test_X.reshape(len(test_y), -1)
+    rows = [test_X[row % len(test_y)][None] for row in range(ONE_ROW_CALLS)]
+    fit, repeats = LIBRARIES[job["library"]](job), job["repeats"]
+
+    memory_growth = watch_memory()
+    predict, fit_times = timed(repeats, lambda: fit(X, y))
+    peak = memory_growth()
+    predicted, predict_times = timed(repeats, lambda: predict(test_X))
+    _, many_rows = timed(2 * repeats, lambda: [predict(row) for row in rows])
+    return {
+        "fit": fit_times,
+        "predict": predict_times,
+        "oneRow": [total / ONE_ROW_CALLS for total in many_rows],
+        "loss": held_out_loss(predicted, test_y, job["classCount"]),
+        "peakBytes": peak,
+    }
+
+
+if sys.argv[1] == "--versions":
+    print(f"XGBoost {xgboost.__version__}, LightGBM {lightgbm.__version__}, scikit-learn {sklearn.__version__}")
+else:
+    print(json.dumps(measure(json.loads(sys.argv[1]))))

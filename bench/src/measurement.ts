@@ -1,0 +1,42 @@
+import type { DatasetSpec } from "./datasets.js";
+
+export type Container = "arrays" | "ndarray" | "records" | "table";
+
+/** One of our learners, by its exported name. */
+export interface Ours {
+  readonly learner: string;
+  readonly options: object;
+  readonly container?: Container;
+}
+
+/** A native library, by its name in peers/run.py. */
+export interface Peer {
+  readonly library: string;
+  readonly options: object;
+}
+
+export interface Job {
+  readonly data: DatasetSpec;
+  readonly threads: number;
+  /** How many times to repeat each call after the first. With 0, only the loss is of interest. */
+  readonly repeats: number;
+}
+
+/** Times are in milliseconds, one for each call. */
+export interface Measurement {
+  readonly fit: number[];
+  readonly predict: number[];
+  readonly oneRow: number[];
+  readonly save?: number[];
+  readonly load?: number[];
+  /** On the test part: log loss, or root mean squared error. */
+  readonly loss: number;
+  /** The most that fitting added to the process's resident memory. NaN where the system does not tell. */
+  readonly peakBytes: number;
+}
+
+/** The median of the calls after the first. */
+export function later(times: readonly number[]): number {
+  const sorted = (times.length > 1 ? times.slice(1) : [...times]).sort((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
