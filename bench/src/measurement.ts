@@ -7,6 +7,8 @@ export interface Ours {
   readonly learner: string;
   readonly options: object;
   readonly container?: Container;
+  /** For predicting one row. Default: the same. */
+  readonly rowContainer?: Container;
 }
 
 /** A native library, by its name in peers/run.py. */

@@ -53,12 +53,13 @@ const {
   learner,
   options,
   container = "arrays",
+  rowContainer = container,
 }: Job & Ours = JSON.parse(process.argv[2]);
 setThreads(threads);
 const { training, test } = loadDataset(data);
 const [X, testX] = [contain(training.X, container), contain(test.X, container)];
 const singleRows = Array.from({ length: Math.min(test.y.length, 100) }, (_, row) =>
-  contain(test.X.take([row]), container),
+  contain(test.X.take([row]), rowContainer),
 );
 // What making the data left behind is not the learner's to collect.
 globalThis.gc?.();

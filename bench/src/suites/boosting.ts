@@ -52,7 +52,8 @@ const PEERS: readonly Peer[] = [
 function boostingFor(data: DatasetSpec, options: object): Ours {
   const isRegression = "file" in data ? REAL_FILES[data.file].regression : data.classes === 0;
   const learner = isRegression ? "gradientBoostingRegressor" : "gradientBoostingClassifier";
-  return { learner, options, container: "file" in data || data.levels ? "table" : "arrays" };
+  const hasNames = "file" in data || data.levels;
+  return hasNames ? { learner, options, container: "table", rowContainer: "records" } : { learner, options };
 }
 
 export const boostingSpeed: Suite = {

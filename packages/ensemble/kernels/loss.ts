@@ -95,21 +95,31 @@ class LossJob {
     return f64x2.sub(normalisers, f64x2(first, second));
   }
 
-  @inline evaluate(row: i32): v128 {
+  @inline evaluate(kind: i32, row: i32): v128 {
     const scores = this.scores.vector(row);
     const targets = this.targets.vector(row);
-    if (this.kind === SQUARED) return this.squared(row, scores, targets);
-    if (this.kind === HUBER) return this.huber(row, scores, targets);
-    if (this.kind === PINBALL) return this.pinball(row, scores, targets);
-    if (this.kind === POISSON) return this.poisson(row, scores, targets);
+    if (kind === SQUARED) return this.squared(row, scores, targets);
+    if (kind === HUBER) return this.huber(row, scores, targets);
+    if (kind === PINBALL) return this.pinball(row, scores, targets);
+    if (kind === POISSON) return this.poisson(row, scores, targets);
     return this.softmax(row, targets);
   }
-}
 
-/** The weights of two rows. That of a row past the end is 0. */
-function weightsOf(job: LossJob, row: i32, end: i32): v128 {
-  const weights = job.weights ? job.weights.vector(row) : f64x2.splat(1);
-  return row + 1 === end ? f64x2.replace_lane(weights, 1, 0) : weights;
+  /** The weights of two rows. That of a row past the end is 0. */
+  @inline weightsOf(row: i32, end: i32): v128 {
+    const weights = this.weights ? this.weights.vector(row) : f64x2.splat(1);
+    return row + 1 === end ? f64x2.replace_lane(weights, 1, 0) : weights;
+  }
+
+  @inline total(kind: i32, start: i32, end: i32): v128 {
+    let total = f64x2.splat(0);
+    let row = start;
+    do {
+      total = Vector.line(total, this.evaluate(kind, row), this.weightsOf(row, end));
+      row += 2;
+    } while (row < end);
+    return total;
+  }
 }
 
 /**
@@ -134,7 +144,7 @@ function totalLogisticLoss(job: LossJob, start: i32, end: i32): v128 {
 
     const linear = f64x2.sub(f64x2.pmax(scores, zeros), f64x2.mul(targets, scores));
     if (job.weights || row + 1 === end) {
-      total = Vector.line(total, f64x2.add(linear, Vector.log(onePlusOdds)), weightsOf(job, row, end));
+      total = Vector.line(total, f64x2.add(linear, Vector.log(onePlusOdds)), job.weightsOf(row, end));
     } else {
       total = f64x2.add(total, linear);
       product = f64x2.mul(product, onePlusOdds);
@@ -144,20 +154,21 @@ function totalLogisticLoss(job: LossJob, start: i32, end: i32): v128 {
   return f64x2.add(total, Vector.log(product));
 }
 
+/** The commonest loss gets a copy of the loop with the others compiled out. */
+function totalSquaredLoss(job: LossJob, start: i32, end: i32): v128 {
+  return job.total(SQUARED, start, end);
+}
+
 function totalLoss(job: LossJob, start: i32, end: i32): v128 {
-  let total = f64x2.splat(0);
-  for (let row = start; row < end; row += 2)
-    total = Vector.line(total, job.evaluate(row), weightsOf(job, row, end));
-  return total;
+  if (job.kind === LOGISTIC) return totalLogisticLoss(job, start, end);
+  return job.kind === SQUARED ? totalSquaredLoss(job, start, end) : job.total(job.kind, start, end);
 }
 
 /** A task totals the loss of a block of rows, and writes their derivatives. */
 export function evaluateLoss(job: LossJob, task: i32): void {
   const start = job.start + task * ROWS_PER_TASK;
   const end = min(job.end, start + ROWS_PER_TASK);
-  job.totals[task] = Vector.sumOfLanes(
-    job.kind === LOGISTIC ? totalLogisticLoss(job, start, end) : totalLoss(job, start, end),
-  );
+  job.totals[task] = Vector.sumOfLanes(totalLoss(job, start, end));
 }
 
 /** A task writes one class's derivatives for a block of rows, as of the last `evaluateLoss`. */

@@ -20,8 +20,13 @@ export class StoredReader extends RowReader {
     super(schema, rowCount);
     this.#recodings = sources.map(({ info }, column) => {
       const wanted = schema.columns[column];
-      if (info.type !== "category" || wanted.type !== "category") return undefined;
-      return Int32Array.from(info.levels, (level, code) => (info === wanted ? code : codeOf(wanted, level)));
+      // For fewer rows than levels, looking up each cell is less work.
+      if (info.type !== "category" || wanted.type !== "category" || rowCount < info.levels.length)
+        return undefined;
+      const codes = new Int32Array(info.levels.length);
+      for (let code = 0; code < codes.length; code++)
+        codes[code] = info === wanted ? code : codeOf(wanted, info.levels[code]);
+      return codes;
     });
   }
 
@@ -59,7 +64,12 @@ export class StoredReader extends RowReader {
       const value = data[offset + row * stride];
       if (recoding && value >= 0 && recoding[value] >= 0) into[place] = recoding[value];
       // An earlier step of a pipeline has met this category, and reported it.
-      else if (recoding && value === UNSEEN) into[place] = UNSEEN;
+      else if (
+        value === UNSEEN &&
+        info.type === "category" &&
+        this.schema.columns[column].type === "category"
+      )
+        into[place] = UNSEEN;
       else into[place] = this.encode(decodeCell(info, value), row, column);
     }
   }

@@ -9,7 +9,7 @@ export const MAX_STRIPE_WIDTH: i32 = 31;
 const FEATURE_BYTES: usize = FEATURE_STRIDE * sizeof<v128>();
 
 /** Rows whose cache lines are asked for together, before any is needed. */
-const ROWS_AHEAD: i32 = 32;
+const ROWS_AHEAD: i32 = 64;
 
 /** The histograms of some features in a row. The distance to each is a constant, and so part of its load and store. */
 @unmanaged

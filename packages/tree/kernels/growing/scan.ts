@@ -1,104 +1,115 @@
 // Finds the best cut through a row of ordered bins.
-import { Span } from "@ml/core/kernels/span";
 import { Vector } from "@ml/core/kernels/vectorMath";
-import { improves, Objective } from "./gain";
-import { Search, Split, Tree } from "./tree";
+import { improves } from "./gain";
+import { Scan, Tree } from "./tree";
 
 /** Lets through the cuts that miss only by the rounding of gains. */
 const SLACK: f64 = 1 - 1e-6;
 
-export function isEmpty(sum: v128): bool {
+function isEmpty(sum: v128): bool {
   return i64x2.extract_lane(sum, 1) === 0;
 }
 
 /**
- * Tries each cut, with `head` added to the left side, and gives the last bin on the left of the best,
- * or -1 if none beats `best`.
+ * Bounds the gain of the cuts after bins `first..end`, two at a time and with no branch on the data,
+ * and gives the highest bound. `before` is the sum on the left of them all.
  *
- * Most cuts are ruled out two at a time, with no division. With l2 counted into each side's hessian,
- * and H = Hₗ + Hᵣ, a cut's score is at most
+ * With l2 counted into each side's hessian, and H = Hₗ + Hᵣ, a cut's score is at most
  *   Gₗ² / Hₗ + Gᵣ² / Hᵣ = G² / H + (Gₗ - Hₗ G / H)² H / (Hₗ Hᵣ),
- * since the L1 penalty and the limits on outputs can only lower it.
+ * since the L1 penalty and the limits on outputs can only lower it. The bound that is stored is the
+ * last term without its factor H, in the sums' own units.
  */
-function scanCuts(
-  tree: Tree,
-  search: Search,
-  best: Split,
-  sums: Span<v128>,
-  binCount: i32,
-  head: v128,
-  total: v128,
-  direction: i32,
-): i32 {
-  const parentScore = Objective.score(tree, total, Objective.bestValue(tree, search, total));
+function boundCuts(tree: Tree, scan: Scan, first: i32, end: i32, before: v128, total: v128): f64 {
   const hessian = tree.hessianOf(total) + 2 * tree.l2;
-  const meanGradient = tree.gradientOf(total) / hessian;
-  const scoreOffset = parentScore - meanGradient * meanGradient * hessian;
-
-  // The test runs in the sums' own units.
-  const hessianUnit = tree.hessianUnit;
-  const unitRatio = hessianUnit / tree.gradientUnit;
-  const toBar = (unitRatio * unitRatio) / hessian;
-  const slope = f64x2.splat(meanGradient * unitRatio);
-  const penalty = f64x2.splat(tree.l2 / hessianUnit);
-  const bothHessians = f64x2.splat(hessian / hessianUnit);
+  const slope = f64x2.splat((tree.gradientOf(total) / hessian) * (tree.hessianUnit / tree.gradientUnit));
+  const penalty = f64x2.splat(tree.l2 / tree.hessianUnit);
+  const bothHessians = f64x2.splat(hessian / tree.hessianUnit);
   const countBits = tree.countBits;
-  let bar = f64x2.splat((max(best.gain, tree.minGain) * SLACK + scoreOffset) * toBar);
-
-  let bestBin = -1;
-  let second = head;
-  let bin = -2;
+  const sums = scan.sums;
+  const lefts = scan.lefts;
+  const bounds = scan.bounds;
+  let highest = f64x2.splat(0);
+  let second = before;
+  let bin = first;
   do {
-    bin += 2;
-    const pair = sums.from(bin);
-    const first = i64x2.add(second, pair[0]);
-    second = i64x2.add(first, pair[1]);
-    const leftGradients = Vector.toDoubles(Vector.firsts(first, second));
-    const leftHessians = f64x2.add(
-      Vector.toDoubles(i64x2.shr_u(Vector.seconds(first, second), countBits)),
+    const left = i64x2.add(second, sums[bin]);
+    second = bin + 1 < end ? i64x2.add(left, sums.from(bin)[1]) : left;
+    lefts[bin] = left;
+    lefts.from(bin)[1] = second;
+    const gradients = Vector.toDoubles(Vector.firsts(left, second));
+    const hessians = f64x2.add(
+      Vector.toDoubles(i64x2.shr_u(Vector.seconds(left, second), countBits)),
       penalty,
     );
-    const excess = f64x2.sub(leftGradients, f64x2.mul(leftHessians, slope));
-    const product = f64x2.mul(leftHessians, f64x2.sub(bothHessians, leftHessians));
-    const hopeful = i64x2.bitmask(f64x2.gt(f64x2.mul(excess, excess), f64x2.mul(bar, product)));
-    if (hopeful === 0) continue;
+    const excess = f64x2.sub(gradients, f64x2.mul(hessians, slope));
+    const pair = f64x2.div(f64x2.mul(excess, excess), f64x2.mul(hessians, f64x2.sub(bothHessians, hessians)));
+    bounds.setVector(bin, pair);
+    highest = f64x2.pmax(highest, pair);
+    bin += 2;
+  } while (bin < end);
+  return max(f64x2.extract_lane(highest, 0), f64x2.extract_lane(highest, 1));
+}
 
-    for (let lane = 0; lane < 2 && bin + lane < binCount; lane++) {
-      if (((hopeful >> lane) & 1) === 0 || isEmpty(pair[lane])) continue;
-      const left = lane === 0 ? first : second;
-      if (!improves(tree, search, best, left, i64x2.sub(total, left), direction, parentScore)) continue;
-      bestBin = bin + lane;
-      bar = f64x2.splat((best.gain * SLACK + scoreOffset) * toBar);
+/**
+ * Tries each cut, with `head` added to the left side and `tail` to the right, and gives the last bin on the left of the best,
+ * or -1 if none beats `scan.best`. Only the cuts whose bounds are high enough are worked out in full.
+ */
+function scanCuts(tree: Tree, scan: Scan, head: v128, tail: v128, total: v128): i32 {
+  const sums = scan.sums;
+  const best = scan.best;
+  // Cuts near either end leave too few rows on that side.
+  const minCount = <i64>tree.minCount;
+  let first = 0;
+  let before = head;
+  for (; first < scan.binCount; first++) {
+    const left = i64x2.add(before, sums[first]);
+    if (tree.wholeCountOf(left) >= minCount) break;
+    before = left;
+  }
+  let end = scan.binCount;
+  for (let right = tail; end > first && tree.wholeCountOf(right) < minCount; ) {
+    right = i64x2.add(right, sums[--end]);
+  }
+  if (first >= end) return -1;
+
+  const hessian = tree.hessianOf(total) + 2 * tree.l2;
+  const unitRatio = tree.hessianUnit / tree.gradientUnit;
+  const toBound = (unitRatio * unitRatio) / hessian;
+  const offset = scan.parentScore - (tree.gradientOf(total) * tree.gradientOf(total)) / hessian;
+  const highest = boundCuts(tree, scan, first, end, before, total);
+
+  // The cut of highest bound is nearly always the best. If a limit holds it back, a second pass tries the rest.
+  let bestBin = -1;
+  for (let pass = 0; pass < 2; pass++) {
+    const needed = (max(best.gain, tree.minGain) * SLACK + offset) * toBound;
+    const nearHighest = highest * SLACK * SLACK * SLACK;
+    if (pass === 0 ? highest <= needed : needed >= nearHighest) break;
+    const bar = pass === 0 ? max(needed, nearHighest) : needed;
+    for (let bin = first; bin < end; bin++) {
+      if (scan.bounds[bin] < bar || isEmpty(sums[bin])) continue;
+      const left = scan.lefts[bin];
+      if (improves(tree, scan.search, best, left, i64x2.sub(total, left), scan.direction, scan.parentScore))
+        bestBin = bin;
     }
-  } while (bin + 2 < binCount);
+  }
   return bestBin;
 }
 
 /**
- * Tries the cuts through `binCount` bins with the missing values on each side, and gives whether one
+ * Tries the cuts through the bins with the missing values on each side, and gives whether one
  * beat `best`. If the node has no missing values, later ones will follow the larger child.
  */
-export function scanBins(
-  tree: Tree,
-  search: Search,
-  best: Split,
-  sums: Span<v128>,
-  binCount: i32,
-  missing: v128,
-  total: v128,
-  direction: i32,
-): bool {
-  const withMissingRight = scanCuts(tree, search, best, sums, binCount, i64x2.splat(0), total, direction);
-  const withMissingLeft = isEmpty(missing)
-    ? -1
-    : scanCuts(tree, search, best, sums, binCount, missing, total, direction);
+export function scanBins(tree: Tree, scan: Scan, missing: v128, total: v128): bool {
+  const best = scan.best;
+  const withMissingRight = scanCuts(tree, scan, i64x2.splat(0), missing, total);
+  const withMissingLeft = isEmpty(missing) ? -1 : scanCuts(tree, scan, missing, i64x2.splat(0), total);
   const bin = withMissingLeft >= 0 ? withMissingLeft : withMissingRight;
   if (bin < 0) return false;
   best.missingGoesRight = isEmpty(missing) ? best.rightCount > best.leftCount : withMissingLeft < 0;
 
   // Any cut among the empty bins that follow is as good, and the middle one is the safest for new rows.
   let next = bin + 1;
-  while (next < binCount && isEmpty(sums[next])) next++;
-  best.bin = next === binCount ? binCount - 1 : (bin + next - 1) >> 1;
+  while (next < scan.binCount && isEmpty(scan.sums[next])) next++;
+  best.bin = next === scan.binCount ? next - 1 : (bin + next - 1) >> 1;
   return true;
 }

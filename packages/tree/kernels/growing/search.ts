@@ -1,19 +1,18 @@
 import { orderKey, shellSort } from "@ml/core/kernels/order";
 import { Span } from "@ml/core/kernels/span";
-import { MAX_BINS } from "../binning/findCuts";
+import { Feature } from "../binning/feature";
 import { Objective, roundForTies } from "./gain";
 import { buildHistogram, combineHistograms, FEATURE_STRIDE } from "./histogram";
 import { scanBins } from "./scan";
-import { Search, Split, Tree } from "./tree";
+import { SCANS_APART, Scan, Search, Tree } from "./tree";
 
 /**
  * The best division of levels is a cut through them in order of their mean gradient (Fisher 1958).
  * The means are shrunk toward the node's, and levels too rare to judge go with the missing values.
  */
-function scanLevels(tree: Tree, search: Search, best: Split, index: i32, total: v128, thread: i32): bool {
-  const feature = tree.features.at(index);
-  const sums = search.histogram.from(index * FEATURE_STRIDE);
-  const keys = tree.sortKeys.from(thread * MAX_BINS);
+function scanLevels(tree: Tree, scan: Scan, feature: Feature, sums: Span<v128>, total: v128): bool {
+  const best = scan.best;
+  const keys = scan.sortKeys;
   const meanGradient = tree.gradientOf(total) / tree.hessianOf(total);
   const smoothing = (tree.levelSmoothing * tree.hessianOf(total)) / tree.countOf(total);
   let missing = sums[feature.binCount - 1];
@@ -28,13 +27,20 @@ function scanLevels(tree: Tree, search: Search, best: Split, index: i32, total: 
     keys[levelCount++] = (orderKey(roundForTies(shrunkMean)) & ~0xff) | bin;
   }
   shellSort(keys, levelCount);
-  const sorted = tree.sortedSums.from(thread * MAX_BINS);
-  for (let rank = 0; rank < levelCount; rank++) sorted[rank] = sums[<u8>keys[rank]];
+  for (let rank = 0; rank < levelCount; rank++) scan.sortedSums[rank] = sums[<u8>keys[rank]];
 
-  if (!scanBins(tree, search, best, sorted, levelCount, missing, total, 0)) return false;
+  scan.sums = scan.sortedSums;
+  scan.binCount = levelCount;
+  if (!scanBins(tree, scan, missing, total)) return false;
   for (let bin = 0; bin < feature.binCount; bin++) best.goesRight[bin] = u8(best.missingGoesRight);
   for (let rank = 0; rank < levelCount; rank++) best.goesRight[<u8>keys[rank]] = u8(rank > best.bin);
   return true;
+}
+
+function scanNumbers(tree: Tree, scan: Scan, feature: Feature, sums: Span<v128>, total: v128): bool {
+  scan.sums = sums;
+  scan.binCount = feature.binCount - 1;
+  return scanBins(tree, scan, sums[feature.binCount - 1], total);
 }
 
 function totalOf(sums: Span<v128>, binCount: i32): v128 {
@@ -46,22 +52,27 @@ function totalOf(sums: Span<v128>, binCount: i32): v128 {
 function searchGroup(tree: Tree, search: Search, group: i32, thread: i32): void {
   const first = tree.groups.at(group).start;
   const total = totalOf(search.histogram.from(first * FEATURE_STRIDE), tree.features.at(first).binCount);
+  const value = Objective.bestValue(tree, search, total);
   if (group === 0) {
-    search.value = Objective.bestValue(tree, search, total);
+    search.value = value;
     search.count = tree.countOf(total);
   }
   const best = search.splits.at(group);
   best.gain = 0;
   if (tree.countOf(total) < 2 * tree.minCount) return;
 
+  const scan = tree.scans.at(SCANS_APART * thread);
+  scan.search = search;
+  scan.best = best;
+  scan.parentScore = Objective.score(tree, total, value);
   for (let index = first; index < tree.groups.at(group).end; index++) {
     if (!search.allowed[index]) continue;
     const feature = tree.features.at(index);
     const sums = search.histogram.from(index * FEATURE_STRIDE);
-    const missingBin = feature.binCount - 1;
+    scan.direction = feature.direction;
     const isBetter = feature.levelBins
-      ? scanLevels(tree, search, best, index, total, thread)
-      : scanBins(tree, search, best, sums, missingBin, sums[missingBin], total, feature.direction);
+      ? scanLevels(tree, scan, feature, sums, total)
+      : scanNumbers(tree, scan, feature, sums, total);
     if (isBetter) best.feature = index;
   }
 }
@@ -88,8 +99,9 @@ export function buildShards(tree: Tree, task: i32): void {
  * histogram, gets the sibling's by subtraction, and searches both while they are still in the cache.
  */
 export function searchNodes(tree: Tree, task: i32, thread: i32): void {
-  const built = task / tree.groupCount;
-  const groupNumber = task % tree.groupCount;
+  // A thread takes neighbouring tasks, and so keeps to the same features from level to level.
+  const built = task % tree.builtCount;
+  const groupNumber = task / tree.builtCount;
   const group = tree.groups.at(groupNumber);
   const searches = tree.searches.from(tree.builtSearches[built]);
   const search = searches.at(0);

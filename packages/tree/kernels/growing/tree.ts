@@ -39,6 +39,8 @@ export class Split {
   missingGoesRight: bool;
   /** For categories, 1 for each bin on the right. */
   goesRight: Span<u8>;
+  /** Fills the cache line, since each group's is written by another thread. */
+  padding: i64;
 }
 
 /** A node whose split is to be found. */
@@ -58,6 +60,26 @@ export class Search {
   splits: Records<Split>;
   /** Whether the next search is for its sibling, whose histogram still holds their parent's. */
   hasSibling: bool;
+}
+
+export const SCANS_APART: i32 = 3;
+
+/** A row of bins whose cuts are to be tried. Each thread has one. */
+@unmanaged
+export class Scan {
+  search: Search;
+  best: Split;
+  sums: Span<v128>;
+  binCount: i32;
+  direction: i32;
+  /** The node's own score. */
+  parentScore: f64;
+  /** For each cut: the sum on its left, and the most that it could gain. */
+  lefts: Span<v128>;
+  bounds: Span<f64>;
+  /** Room for a category's sums in order, and for their sort keys. */
+  sortedSums: Span<v128>;
+  sortKeys: Span<i64>;
 }
 
 /** A node whose rows are to be divided. */
@@ -84,9 +106,8 @@ export class Tree {
   /** One group for each stripe. */
   stripes: Records<Group>;
   stripeCount: i32;
-  /** The groups of the current search: the stripes, or parts of them. */
+  /** The groups that are searched: the stripes, or parts of them. */
   groups: Records<Group>;
-  groupCount: i32;
 
   /** The first `trainingCount` rows are for training, and the rest for validation. */
   rowCount: i32;
@@ -110,6 +131,7 @@ export class Tree {
   spareRows: Span<i32>;
   shardCount: i32;
   ranges: Records<Range>;
+  maxNodes: i32;
 
   l1: f64;
   l2: f64;
@@ -126,9 +148,8 @@ export class Tree {
   /** Whether `buildShards` has summed their rows, into their own histograms and these. */
   shardsAreBuilt: bool;
   shardHistograms: Span<v128>;
-  /** For each thread, room for one feature's sums and their sort keys. */
-  sortedSums: Span<v128>;
-  sortKeys: Span<i64>;
+  /** Thread t's is at SCANS_APART × t, so that no two share a cache line. */
+  scans: Records<Scan>;
 
   divisions: Records<Division>;
   divisionCount: i32;
@@ -138,7 +159,7 @@ export class Tree {
   scores: Span<f64>;
 
   @inline rangeOf(node: i32, shard: i32): Range {
-    return this.ranges.at(node * this.shardCount + shard);
+    return this.ranges.at(shard * this.maxNodes + node);
   }
 
   @inline gradientOf(sum: v128): f64 {
@@ -149,7 +170,11 @@ export class Tree {
     return <f64>(i64x2.extract_lane(sum, 1) >>> this.countBits) * this.hessianUnit;
   }
 
+  @inline wholeCountOf(sum: v128): i64 {
+    return i64x2.extract_lane(sum, 1) & (((<i64>1) << this.countBits) - 1);
+  }
+
   @inline countOf(sum: v128): f64 {
-    return <f64>(i64x2.extract_lane(sum, 1) & (((<i64>1) << this.countBits) - 1));
+    return <f64>this.wholeCountOf(sum);
   }
 }

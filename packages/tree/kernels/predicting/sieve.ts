@@ -103,13 +103,15 @@ function sieve(tree: SieveTree, sets: Span<v128>, leaves: Span<v128>): void {
   const splitCount = tree.splitCount;
   for (let leaf = splitCount + 1; (leaf & 7) !== 0; leaf++) leaves[leaf] = i64x2.splat(0);
   leaves[0] = i64x2.splat(-1);
-  for (let index = 0; index < splitCount; index++) {
-    const split = splits.at(index);
-    const leaf = leaves.from(split.leaf);
+  let split = splits;
+  let newLeaf = leaves;
+  for (const last = leaves.from(splitCount); newLeaf !== last; split = split.from(1)) {
+    const leaf = leaves.from(split.at(0).leaf);
     const rows = leaf[0];
-    const movedRows = v128.and(rows, v128.or(sets[split.set], sets[split.otherSet]));
+    const movedRows = v128.and(rows, v128.or(sets[split.at(0).set], sets[split.at(0).otherSet]));
+    newLeaf = newLeaf.from(1);
     leaf[0] = v128.xor(rows, movedRows);
-    leaves.from(index)[1] = movedRows;
+    newLeaf[0] = movedRows;
   }
 }
 
@@ -128,9 +130,11 @@ function addLeaves(
   const f = trees.at(5).values;
   const g = trees.at(6).values;
   const h = trees.at(7).values;
-  for (let row = 0; row < rowCount; row++) {
-    const leaf = leafNumbers.from(row);
-    sums[row * stride] += sumOfLanes(
+  let leaf = leafNumbers;
+  let sum = sums;
+  const last = leafNumbers.from(rowCount);
+  do {
+    sum[0] += sumOfLanes(
       a[leaf[0]],
       b[leaf[TILE_ROWS]],
       c[leaf[2 * TILE_ROWS]],
@@ -140,7 +144,9 @@ function addLeaves(
       g[leaf[6 * TILE_ROWS]],
       h[leaf[7 * TILE_ROWS]],
     );
-  }
+    leaf = leaf.from(1);
+    sum = sum.from(stride);
+  } while (leaf !== last);
 }
 
 /** A task sums the trees for TILE_ROWS of the batch's rows. */

@@ -1,27 +1,19 @@
 // Walks trees without a branch on the data: eight trees go down a level at a time, side by side,
 // so that the processor overlaps their loads, and a leaf leads back to itself.
-import { orderKey } from "@ml/core/kernels/order";
 import { Records, Span } from "@ml/core/kernels/span";
 import { Batch, sumOfLanes } from "./batch";
 
 /** Deeper groups are watched for an early finish; in shallower ones the check costs more than it saves. */
 const UNWATCHED_DEPTH: i32 = 8;
 
-/** One value of a row, as nodes test it. */
-@unmanaged
-class Cell {
-  /** The order key of a number. For a category or a missing value, the least key. */
-  key: i64;
-  /** 0 for a number, 1 for a missing value, and from 2 on for a category's levels. */
-  code: u32;
-}
+/** How a cell tests in a set: 0 for a number, 1 for a missing value, and from 2 on for a category's levels. */
+type Code = i32;
 
 @unmanaged
 class Node {
-  /** A key above this goes right. In a leaf, the bits of its value. */
-  threshold: i64;
-  /** Where the tested cell lies in its row, in bytes. */
-  cellOffset: u32;
+  /** A number above this goes right; no category does. In a leaf, its value. */
+  threshold: f64;
+  column: i32;
   /** A bit for each code that goes right. */
   rightCodes: Span<u32>;
   left: Node;
@@ -32,15 +24,15 @@ class Node {
     return changetype<Span<Node>>(changetype<usize>(this) + offsetof<Node>("left"))[goesRight];
   }
 
-  @inline next(row: Records<Cell>, testsCodes: bool): Node {
-    const cell = changetype<Cell>(changetype<usize>(row) + this.cellOffset);
-    const keyGoesRight = i32(cell.key > this.threshold);
-    if (!testsCodes) return this.child(keyGoesRight);
-    return this.child(keyGoesRight | ((this.rightCodes[cell.code >>> 5] >>> cell.code) & 1));
+  @inline next(row: Span<f64>, codes: Span<Code>, testsCodes: bool): Node {
+    const isAbove = i32(row[this.column] > this.threshold);
+    if (!testsCodes) return this.child(isAbove);
+    const code = codes[this.column];
+    return this.child(isAbove | ((this.rightCodes[code >>> 5] >>> code) & 1));
   }
 
   @inline get value(): f64 {
-    return reinterpret<f64>(this.threshold);
+    return this.threshold;
   }
 }
 
@@ -74,15 +66,15 @@ export function linkNodes(job: LinkJob): void {
     const node = job.nodes.at(index);
     const column = job.column[index];
     if (column < 0) {
-      node.threshold = reinterpret<i64>(job.value[index]);
+      node.threshold = job.value[index];
       node.left = node;
       node.right = node;
       node.rightCodes = job.missingSets;
       continue;
     }
     const isCategory = job.isCategory[column] !== 0;
-    node.threshold = isCategory ? 0 : orderKey(job.threshold[index]);
-    node.cellOffset = <u32>changetype<usize>(changetype<Records<Cell>>(0).at(column));
+    node.threshold = isCategory ? f64.POSITIVE_INFINITY : job.threshold[index];
+    node.column = column;
     node.left = job.nodes.at(job.left[index]);
     node.right = job.nodes.at(job.left[index] + 1);
     node.rightCodes = isCategory
@@ -98,13 +90,15 @@ class WalkJob {
   groupCount: i32;
   isCategory: Span<u8>;
   batch: Batch;
-  /** For each thread, the cells of one task's rows. */
-  cells: Records<Cell>;
+  hasCategories: bool;
+  /** For each thread, the codes of one task's rows. */
+  codes: Span<Code>;
 
   /** Adds one group's leaves to the sums of some rows. */
   @inline walk(
     group: TreeGroup,
-    cells: Records<Cell>,
+    rows: Span<f64>,
+    allCodes: Span<Code>,
     sums: Span<f64>,
     rowCount: i32,
     testsCodes: bool,
@@ -113,7 +107,8 @@ class WalkJob {
     const roots = group.roots;
     const depth = group.depth;
     for (let index = 0; index < rowCount; index++) {
-      const row = cells.from(index * this.batch.columnCount);
+      const row = rows.from(index * this.batch.columnCount);
+      const codes = allCodes.from(index * this.batch.columnCount);
       let a = nodes.at(roots[0]);
       let b = nodes.at(roots[1]);
       let c = nodes.at(roots[2]);
@@ -124,14 +119,14 @@ class WalkJob {
       let h = nodes.at(roots[7]);
       let level = 0;
       do {
-        a = a.next(row, testsCodes);
-        b = b.next(row, testsCodes);
-        c = c.next(row, testsCodes);
-        d = d.next(row, testsCodes);
-        e = e.next(row, testsCodes);
-        f = f.next(row, testsCodes);
-        g = g.next(row, testsCodes);
-        h = h.next(row, testsCodes);
+        a = a.next(row, codes, testsCodes);
+        b = b.next(row, codes, testsCodes);
+        c = c.next(row, codes, testsCodes);
+        d = d.next(row, codes, testsCodes);
+        e = e.next(row, codes, testsCodes);
+        f = f.next(row, codes, testsCodes);
+        g = g.next(row, codes, testsCodes);
+        h = h.next(row, codes, testsCodes);
       } while (
         ++level < depth &&
         (level < UNWATCHED_DEPTH ||
@@ -147,53 +142,66 @@ class WalkJob {
 function walkWithCodes(
   job: WalkJob,
   group: TreeGroup,
-  cells: Records<Cell>,
+  rows: Span<f64>,
+  allCodes: Span<Code>,
   sums: Span<f64>,
   rowCount: i32,
 ): void {
-  job.walk(group, cells, sums, rowCount, true);
+  job.walk(group, rows, allCodes, sums, rowCount, true);
 }
 
 function walkNumbers(
   job: WalkJob,
   group: TreeGroup,
-  cells: Records<Cell>,
+  rows: Span<f64>,
+  allCodes: Span<Code>,
   sums: Span<f64>,
   rowCount: i32,
 ): void {
-  job.walk(group, cells, sums, rowCount, false);
+  job.walk(group, rows, allCodes, sums, rowCount, false);
 }
 
 function isLeaf(node: Node): i32 {
   return i32(node.left === node);
 }
 
-/** Gives whether any cell has a code. If none has, a shorter test of each node will do. */
-function fillCells(job: WalkJob, values: Span<f64>, cells: Records<Cell>, rowCount: i32): bool {
-  let anyCode: u32 = 0;
-  for (let row = 0, place = 0; row < rowCount; row++) {
-    for (let column = 0; column < job.batch.columnCount; column++, place++) {
-      const value = values[place];
-      const cell = cells.at(place);
-      // An unseen level is -1, and so gets the code of a missing value.
-      if (Number.isNaN(value)) cell.code = 1;
-      else cell.code = job.isCategory[column] ? <i32>value + 2 : 0;
-      cell.key = cell.code === 0 ? orderKey(value) : i64.MIN_VALUE;
-      anyCode |= cell.code;
-    }
+/** Rows hold no infinity, so only a missing value makes x - x other than 0. */
+function hasMissing(values: Span<f64>, count: i32): bool {
+  let differences = f64x2.splat(values[count - 1] - values[count - 1]);
+  for (let place = 0; place + 1 < count; place += 2) {
+    differences = v128.or(differences, f64x2.sub(values.vector(place), values.vector(place)));
   }
-  return anyCode !== 0;
+  return v128.any_true(differences);
 }
 
-/** A task sums the trees for some of the batch's rows. */
+function fillCodes(
+  isCategory: Span<u8>,
+  columnCount: i32,
+  rows: Span<f64>,
+  rowCount: i32,
+  codes: Span<Code>,
+): void {
+  for (let row = 0, place = 0; row < rowCount; row++) {
+    for (let column = 0; column < columnCount; column++, place++) {
+      const value = rows[place];
+      const isMissing = i32(Number.isNaN(value));
+      // An unseen level is -1, and so gets the code of a missing value.
+      codes[place] = isCategory[column] && !isMissing ? <i32>value + 2 : isMissing;
+    }
+  }
+}
+
+/** A task sums the trees for some of the batch's rows. If all their cells are numbers, a shorter test will do. */
 export function walkTrees(job: WalkJob, task: i32, thread: i32): void {
   const batch = job.batch;
+  const rows = batch.rowsOf(task);
   const rowCount = batch.rowCountOf(task);
-  const cells = job.cells.from(thread * batch.rowsPerTask * batch.columnCount);
+  const codes = job.codes.from(thread * batch.rowsPerTask * batch.columnCount);
   const sums = batch.clearedSumsOf(task);
-  const hasCodes = fillCells(job, batch.rowsOf(task), cells, rowCount);
+  const hasCodes = job.hasCategories || hasMissing(rows, rowCount * batch.columnCount);
+  if (hasCodes) fillCodes(job.isCategory, batch.columnCount, rows, rowCount, codes);
   for (let group = 0; group < job.groupCount; group++) {
-    if (hasCodes) walkWithCodes(job, job.groups.at(group), cells, sums, rowCount);
-    else walkNumbers(job, job.groups.at(group), cells, sums, rowCount);
+    if (hasCodes) walkWithCodes(job, job.groups.at(group), rows, codes, sums, rowCount);
+    else walkNumbers(job, job.groups.at(group), rows, codes, sums, rowCount);
   }
 }

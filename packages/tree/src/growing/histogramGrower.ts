@@ -68,14 +68,12 @@ export class HistogramGrower {
 
   /** Grows a tree, and gives its number of splits. */
   grow(): number {
-    const { maxDepth, maxLeafNodes, minSamplesLeaf, maxValue } = this.settings;
+    const { maxDepth, maxLeafNodes, minSamplesLeaf } = this.settings;
     const search = this.#search;
     this.#nodes = [];
     this.#units.choose();
     this.#rows.start(this.random.integer(2 ** 32));
-    const root = this.#addNode(0, 0, this.training.count);
-    root.lowest = -maxValue;
-    root.highest = maxValue;
+    const root = this.#addNode(0, Number.NaN, this.training.count);
     search.queue(root);
 
     // Without a limit on leaves the order of splits does not matter, so they are made in batches.
@@ -145,13 +143,14 @@ export class HistogramGrower {
 
   #addNode(depth: number, value: number, count: number): GrownNode {
     const id = this.#nodes.length;
+    const { maxValue } = this.settings;
     const node = {
       id,
       depth,
       value,
       count,
-      lowest: 0,
-      highest: 0,
+      lowest: -maxValue,
+      highest: maxValue,
       histogram: undefined,
       split: undefined,
       left: undefined,

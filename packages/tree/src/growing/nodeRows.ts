@@ -28,7 +28,7 @@ export class NodeRows {
     this.#ranges = arena.records(Range, 2 * maxLeaves * shardCount);
     this.#leaves = arena.records(Leaf, maxLeaves);
     Object.assign(tree, {
-      ...{ rowCount, divisions },
+      ...{ rowCount, divisions, maxNodes: 2 * maxLeaves },
       rows: this.#rows,
       spareRows: arena.allocate(Int32Array, rowCount),
       ranges: this.#ranges,
@@ -58,7 +58,7 @@ export class NodeRows {
       const sides = goesRight.view;
       const missingBin = this.data.plan[split.feature].binCount - 1;
       if (split.goesRight) sides.set(split.goesRight);
-      else for (let bin = 0; bin < missingBin; bin++) sides[bin] = Number(bin > split.bin);
+      else sides.fill(0, 0, split.bin + 1).fill(1, split.bin + 1);
       sides[missingBin] = Number(split.missingGoesRight);
       rowCount += node.count;
     }
@@ -71,10 +71,10 @@ export class NodeRows {
 
   /** Copies a node's sampled training rows into `into`, in ascending order, and gives that part of it. */
   rowsOf(node: GrownNode, into: Int32Array): Int32Array {
-    const { shardCount } = this.tree;
+    const { shardCount, maxNodes } = this.tree;
     let count = 0;
     for (let shard = 0; shard < shardCount; shard++) {
-      const { start, end } = this.#ranges.at(node.id * shardCount + shard);
+      const { start, end } = this.#ranges.at(shard * maxNodes + node.id);
       into.set(this.#rows.view.subarray(start, end), count);
       count += end - start;
     }

@@ -6,6 +6,8 @@ import {
   buildShards,
   FEATURE_STRIDE,
   Group,
+  SCANS_APART,
+  Scan,
   Search,
   Split,
   searchNodes,
@@ -15,7 +17,6 @@ import type { FoundSplit, GrownNode } from "./grownNode.js";
 
 const HISTOGRAM_BUDGET = 32 * 2 ** 20;
 const MAX_BATCH = 32;
-const TASKS_PER_THREAD = 4;
 /** Below this many rows of a node in a shard, adding up the shards' histograms costs more than it saves. */
 const ROWS_WORTH_A_HISTOGRAM = 1024;
 
@@ -44,6 +45,20 @@ function groupFeatures(arena: Arena, { stripeBounds }: BinnedRows, parts: number
   return groups;
 }
 
+function allocateScans(arena: Arena): Records<Scan> {
+  const scans = arena.records(Scan, SCANS_APART * arena.threadCount);
+  const room = MAX_BINS + 1;
+  for (let thread = 0; thread < arena.threadCount; thread++) {
+    Object.assign(scans.at(SCANS_APART * thread), {
+      lefts: arena.allocate(Float64Array, 2 * room),
+      bounds: arena.allocate(Float64Array, room),
+      sortedSums: arena.allocate(Float64Array, 2 * room),
+      sortKeys: arena.allocate(BigInt64Array, room),
+    });
+  }
+  return scans;
+}
+
 /** A search in the arena, with the parts of it that TypeScript reads and writes. */
 interface SearchSlot {
   readonly search: Search;
@@ -60,8 +75,7 @@ export class NodeSearch {
   readonly #histograms: Span<Float64Array>[];
   readonly #freeHistograms: number[];
   readonly #builtSearches: Span<Int32Array>;
-  readonly #wholeStripes: Records<Group>;
-  readonly #dividedStripes: Records<Group>;
+  readonly #groupCount: number;
   readonly #maxShardedNodes: number;
   readonly #featureOrder: Int32Array;
   readonly #featuresPerNode: number;
@@ -85,9 +99,11 @@ export class NodeSearch {
     this.#featureOrder = indexes(data.plan.length);
     this.#featuresPerNode = Math.ceil(maxFeatures * data.plan.length - 1e-9) || 1;
 
-    this.#wholeStripes = groupFeatures(arena, data, 1);
-    this.#dividedStripes = groupFeatures(arena, data, arena.threadCount);
-    const groupCount = this.#dividedStripes.length;
+    const stripes = groupFeatures(arena, data, 1);
+    const shareEvenly = stripes.length % arena.threadCount === 0 || stripes.length > 4 * arena.threadCount;
+    const groups = shareEvenly ? stripes : groupFeatures(arena, data, arena.threadCount);
+    const groupCount = groups.length;
+    this.#groupCount = groupCount;
     const searches = arena.records(Search, 2 * batchSize);
     this.#slots = Array.from({ length: searches.length }, (_, index) => {
       const records = arena.records(Split, groupCount);
@@ -110,14 +126,14 @@ export class NodeSearch {
     Object.assign(tree, {
       searches,
       featureCount: data.plan.length,
-      stripes: this.#wholeStripes,
-      stripeCount: this.#wholeStripes.length,
+      groups,
+      stripes,
+      stripeCount: stripes.length,
       shardHistograms: arena.allocate(Float64Array, (this.#maxShardedNodes * shardBytes) / 8, {
         cleared: false,
       }),
       builtSearches: this.#builtSearches,
-      sortedSums: arena.allocate(Float64Array, 2 * arena.threadCount * MAX_BINS),
-      sortKeys: arena.allocate(BigInt64Array, arena.threadCount * MAX_BINS),
+      scans: allocateScans(arena),
     });
   }
 
@@ -145,7 +161,7 @@ export class NodeSearch {
   /** Searches the queued nodes, and gives those that have a split. */
   run(): GrownNode[] {
     const nodes = this.#queued;
-    const groupCount = this.#runKernels();
+    this.#runKernels();
     this.#queued = [];
     this.#builtCount = 0;
     this.#builtRows = 0;
@@ -155,7 +171,7 @@ export class NodeSearch {
       const slot = this.#slots[index];
       node.value = slot.search.value;
       node.count = slot.search.count;
-      node.split = this.#bestSplit(slot, groupCount);
+      node.split = this.#bestSplit(slot);
       // The next batch must find room, even if this node's children then have to be built from rows.
       if (!node.split || this.#freeHistograms.length < this.#slots.length) this.release(node);
     }
@@ -167,30 +183,23 @@ export class NodeSearch {
     node.histogram = undefined;
   }
 
-  /** Gives the number of groups that the features were searched in. */
-  #runKernels(): number {
+  #runKernels(): void {
     const { arena, tree } = this;
     const builtCount = this.#builtCount;
-    const stripeTasks = builtCount * this.#wholeStripes.length;
+    const stripeTasks = builtCount * tree.stripeCount;
     const building = this.#builtRows * this.data.plan.length;
     const scanning = 2 * this.#queued.length * this.data.binCount;
     const shardsFirst =
       builtCount <= this.#maxShardedNodes &&
       this.#builtRows > builtCount * tree.shardCount * ROWS_WORTH_A_HISTOGRAM;
-    // Whole stripes read each row once, but a few nodes would not keep the threads evenly busy.
-    const groups =
-      stripeTasks >= TASKS_PER_THREAD * arena.threadCount ? this.#wholeStripes : this.#dividedStripes;
     tree.builtCount = builtCount;
     tree.shardsAreBuilt = shardsFirst;
-    tree.groups = groups;
-    tree.groupCount = groups.length;
     if (shardsFirst)
       arena.run(buildShards, tree, { tasks: stripeTasks * tree.shardCount, nanoseconds: building });
     arena.run(searchNodes, tree, {
-      tasks: builtCount * groups.length,
+      tasks: builtCount * this.#groupCount,
       nanoseconds: scanning + (shardsFirst ? 0 : building),
     });
-    return groups.length;
   }
 
   #fillSlot(node: GrownNode, hasSibling: boolean): void {
@@ -207,9 +216,9 @@ export class NodeSearch {
   }
 
   /** Of equal gains the first feature's wins, as within a group, so the grouping does not matter. */
-  #bestSplit({ splits, goesRight }: SearchSlot, groupCount: number): FoundSplit | undefined {
+  #bestSplit({ splits, goesRight }: SearchSlot): FoundSplit | undefined {
     let group = 0;
-    for (let other = 1; other < groupCount; other++)
+    for (let other = 1; other < splits.length; other++)
       if (splits[other].gain > splits[group].gain) group = other;
     const { gain, feature, bin, missingGoesRight, leftValue, rightValue, leftCount, rightCount } =
       splits[group];

@@ -10,9 +10,9 @@ import {
 } from "@ml/core/authoring";
 import type { Trees } from "../format/trees.js";
 import { Batch, TILE_ROWS } from "../generated/predict.js";
-import { suitsSieve, uploadForSieving } from "./sieve.js";
+import { sieveNanoseconds, uploadForSieving } from "./sieve.js";
 import type { TreeSum } from "./treeSum.js";
-import { uploadForWalking } from "./walker.js";
+import { uploadForWalking, walkNanoseconds } from "./walker.js";
 
 /** The sieve costs the same for one row as for a tile of them. */
 const MIN_SIEVED_BATCH = 40;
@@ -34,7 +34,7 @@ function uploadWalker(arena: Arena, sum: TreeSum) {
 export class TreePredictor implements TreeSum {
   /** The same sum under another identity, since the arena keeps one upload for each. */
   readonly #sieveKey: TreeSum;
-  #suitsSieve: boolean | undefined;
+  #sieveIsFaster: boolean | undefined;
   #batchedRows = 0;
 
   constructor(
@@ -66,8 +66,8 @@ export class TreePredictor implements TreeSum {
     if (rowCount < MIN_SIEVED_BATCH) return false;
     this.#batchedRows += rowCount;
     if (this.#batchedRows < ROWS_WORTH_A_SIEVE) return false;
-    this.#suitsSieve ??= suitsSieve(this);
-    return this.#suitsSieve;
+    this.#sieveIsFaster ??= sieveNanoseconds(this) < walkNanoseconds(this);
+    return this.#sieveIsFaster;
   }
 
   #sumBatch(arena: Arena, source: RowSource): Float64Array {
@@ -80,7 +80,9 @@ export class TreePredictor implements TreeSum {
 
     const columnCount = this.schema.columns.length;
     const rowCount = Math.min(source.rowCount, rowsPerBlock(Math.max(columnCount, outputCount)));
-    const rowsPerTask = sieves ? TILE_ROWS : Math.min(TILE_ROWS, Math.ceil(rowCount / arena.threadCount));
+    const rowsPerTask = sieves
+      ? TILE_ROWS
+      : Math.min(TILE_ROWS, Math.ceil(rowCount / (4 * arena.threadCount)));
     const sums = arena.allocate(Float64Array, rowCount * outputCount);
     const batch = arena.struct(Batch, { rowCount, columnCount, rowsPerTask, sums, outputCount });
     const sumBlock = uploaded.prepare(batch);

@@ -18,12 +18,16 @@ import { type TreeSum, treesByLane, type UploadedTrees } from "./treeSum.js";
 /** The first set is never written, and so is empty. */
 const NO_ROWS = 0;
 
-/** Whether the trees are small enough, and their splits on categories few enough, for the sieve to be the faster way. */
-export function suitsSieve({ trees, schema }: TreeSum): boolean {
-  let levelTests = 0;
-  for (const column of trees.column) if (column !== LEAF) levelTests += schema.columns[column].levels.length;
-  const fits = trees.roots.every((root, tree) => endOfTree(trees, tree) - root < 2 * MAX_LEAVES);
-  return fits && levelTests < 20 * TILE_ROWS * trees.roots.length;
+/** About how long the sieve would take for each row: for ever, if a tree is too large for it. */
+export function sieveNanoseconds({ trees, schema }: TreeSum): number {
+  if (trees.roots.some((root, tree) => endOfTree(trees, tree) - root >= 2 * MAX_LEAVES)) return Infinity;
+  const splitCounts = new Float64Array(schema.columns.length);
+  for (let node = 0; node < trees.column.length; node++)
+    if (trees.column[node] !== LEAF) splitCounts[trees.column[node]]++;
+  return splitCounts.reduce((total, splitCount, column) => {
+    const sets = splitCount * (2 + schema.columns[column].levels.length / 4);
+    return splitCount === 0 ? total : total + 8 + sets / TILE_ROWS;
+  }, trees.roots.length / 2);
 }
 
 interface ColumnSets {
@@ -125,7 +129,7 @@ export function uploadForSieving(arena: Arena, sum: TreeSum): UploadedTrees {
     unionStarts: arena.copy(Int32Array, unionStarts),
     unionParts: arena.copy(Int32Array, unionParts),
   };
-  const nanosecondsPerRow = 8 * columns.length + lanes.length;
+  const nanosecondsPerRow = sieveNanoseconds(sum);
   return {
     prepare(batch) {
       const scratch = arena.allocate(

@@ -1,16 +1,7 @@
 // Prepares trees for the kernel that takes each row down them: the way for few rows, and for large trees.
 import { type Arena, type Records, type Span, withArena } from "@ml/core/authoring";
 import { codeSetLength, LEAF, MISSING_CODE, treeDepths } from "../format/trees.js";
-import {
-  Cell,
-  LANES,
-  LinkJob,
-  linkNodes,
-  Node,
-  TreeGroup,
-  WalkJob,
-  walkTrees,
-} from "../generated/predict.js";
+import { LANES, LinkJob, linkNodes, Node, TreeGroup, WalkJob, walkTrees } from "../generated/predict.js";
 import { type TreeSum, treesByLane, type UploadedTrees } from "./treeSum.js";
 
 /** The trees' nodes, and after them one leaf of value 0 for spare lanes. */
@@ -37,6 +28,12 @@ function uploadNodes(arena: Arena, { trees, schema }: TreeSum, isCategory: Span<
   return nodes;
 }
 
+/** About how long walking takes for each row. */
+export function walkNanoseconds({ trees, schema }: TreeSum): number {
+  const treeCount = trees.roots.length;
+  return schema.columns.length + 1.5 * treeCount * Math.log2(1 + trees.column.length / treeCount);
+}
+
 export function uploadForWalking(arena: Arena, sum: TreeSum): UploadedTrees {
   const { trees, schema, outputCount } = sum;
   const isCategory = arena.copy(
@@ -44,6 +41,7 @@ export function uploadForWalking(arena: Arena, sum: TreeSum): UploadedTrees {
     schema.columns.map(({ type }) => Number(type === "category")),
   );
   const nodes = uploadNodes(arena, sum, isCategory);
+  const hasCategories = isCategory.view.includes(1);
   const lanes = treesByLane(sum);
   const depths = treeDepths(trees);
   const roots = arena.copy(
@@ -51,27 +49,27 @@ export function uploadForWalking(arena: Arena, sum: TreeSum): UploadedTrees {
     lanes.map((tree) => trees.roots[tree] ?? trees.column.length),
   );
   const groups = arena.records(TreeGroup, lanes.length / LANES);
-  let nanosecondsPerRow = 0;
+  const nanosecondsPerRow = walkNanoseconds(sum);
   for (let group = 0; group < groups.length; group++) {
     const depth = Math.max(
       ...lanes.slice(group * LANES, (group + 1) * LANES).map((tree) => depths[tree] ?? 0),
     );
     Object.assign(groups.at(group), { roots: roots.from(group * LANES), output: group % outputCount, depth });
-    nanosecondsPerRow += LANES * (depth + 1);
   }
 
   return {
     prepare(batch) {
       const { rowsPerTask, columnCount } = batch;
       const threadCount = batch.rowCount > 1 ? arena.threadCount : 1;
-      const cells = arena.records(Cell, threadCount * rowsPerTask * columnCount);
+      const codes = arena.allocate(Int32Array, threadCount * rowsPerTask * columnCount);
       const job = arena.struct(WalkJob, {
         nodes,
         groups,
         groupCount: groups.length,
         isCategory,
         batch,
-        cells,
+        codes,
+        hasCategories,
       });
       return (meanwhile) => {
         const { rowCount } = batch;
