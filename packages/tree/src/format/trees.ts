@@ -14,12 +14,22 @@ export interface Trees {
   /** On a number, greater values go right. On a category, where the node's set begins in `codeSets`. */
   readonly threshold: Float64Array;
   readonly missingGoesRight: Uint8Array;
-  /** A leaf's output. */
+  /** A leaf's output; or, if there are `shares`, the number of its mixture of classes. */
   readonly value: Float64Array;
-  /** How many training rows reached the node. */
+  /** The weight of the training rows that reached the node. */
   readonly size: Float64Array;
   /** Bit sets of what goes right. Bit 0 is clear, bit 1 is for missing and unseen, and bit 2 + i for level i. */
   readonly codeSets: Uint32Array;
+  readonly shares?: ClassShares;
+}
+
+/** Mixtures of classes. Mixture `m` has the entries from `starts[m]` up to `starts[m + 1]`, and the first `classCount` are pure. */
+export interface ClassShares {
+  readonly classCount: number;
+  readonly starts: Int32Array;
+  readonly classes: Int32Array;
+  /** Those of one mixture sum to 1. */
+  readonly values: Float64Array;
 }
 
 export const LEAF = -1;
