@@ -7,3 +7,4 @@ export { HistogramGrower } from "./growing/histogramGrower.js";
 export { growingMemory } from "./growing/memory.js";
 export type { GrowthSettings, TrainingWeights } from "./growing/settings.js";
 export { TreePredictor } from "./predicting/predictor.js";
+export { type Shap, type ShapSource, type ShapValues, shapOf } from "./explain/shap.js";

@@ -1,0 +1,50 @@
+import type { ColumnInfo } from "@ml/core";
+import type { FittedTree } from "../cart/fittedTree.js";
+import { goesRight } from "./routing.js";
+import { labelText, printable } from "./text.js";
+
+/** The cells of one column that pass: numbers in (`above`, `atMost`], or these levels. */
+export interface Condition {
+  readonly above: number;
+  readonly atMost: number;
+  readonly levels: readonly number[];
+  readonly takesMissing: boolean;
+}
+
+/** What a row must meet to go to one side of a split, and to meet `earlier` too. */
+export function branchCondition(
+  { trees, schema }: FittedTree,
+  node: number,
+  isRight: boolean,
+  earlier?: Condition,
+): Condition {
+  const info = schema.columns[trees.column[node]];
+  const { above = -Infinity, atMost = Infinity, takesMissing = true } = earlier ?? {};
+  const passes = (cell: number) => goesRight(trees, schema, node, cell) === isRight;
+  return {
+    above: isRight ? Math.max(above, trees.threshold[node]) : above,
+    atMost: isRight ? atMost : Math.min(atMost, trees.threshold[node]),
+    levels: (earlier?.levels ?? [...info.levels.keys()]).filter(passes),
+    takesMissing: takesMissing && passes(NaN),
+  };
+}
+
+/** A number has every digit that tells it from its neighbours. Dates are whole milliseconds, so flooring is exact. */
+function boundText({ type }: ColumnInfo, bound: number): string {
+  const date = new Date(Math.floor(bound));
+  return type === "date" && !Number.isNaN(date.getTime()) ? date.toISOString() : String(bound);
+}
+
+export function conditionText(info: ColumnInfo, { above, atMost, levels, takesMissing }: Condition): string {
+  const name = printable(info.name);
+  const orMissing = takesMissing ? " or missing" : "";
+  if (info.type === "category" ? levels.length === 0 : above >= atMost) return `${name} is missing`;
+  if (info.type === "category") {
+    const labels = levels.map((level) => labelText(info.levels[level]));
+    return `${name} ${labels.length === 1 ? `is ${labels[0]}` : `in {${labels.join(", ")}}`}${orMissing}`;
+  }
+  if (above === -Infinity && atMost === Infinity) return `${name} is present${orMissing}`;
+  if (atMost === Infinity) return `${name} > ${boundText(info, above)}${orMissing}`;
+  const lower = above === -Infinity ? "" : `${boundText(info, above)} < `;
+  return `${lower}${name} <= ${boundText(info, atMost)}${orMissing}`;
+}

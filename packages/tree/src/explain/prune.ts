@@ -1,0 +1,91 @@
+import type { FittedTree } from "../cart/fittedTree.js";
+import { type ClassShares, codeSetLength, LEAF, type Trees } from "../format/trees.js";
+import { complexitiesOf, exceeds, type PruningMeasure } from "./complexity.js";
+import { NodeOutputs } from "./nodeOutputs.js";
+
+export interface PruningOptions {
+  /** Prunes the splits that lower the mean impurity by no more than this, as scikit-learn does. 0 prunes none. */
+  readonly ccpAlpha: number;
+  /** Prunes the splits that lower the error by no more than this share of the root's, as rpart does. */
+  readonly cp: number | null;
+}
+
+/** Collects the leaves' mixtures, after the pure ones. */
+function mixtureList(classCount: number) {
+  const classes = Array.from({ length: classCount }, (_, code) => code);
+  const values = classes.map(() => 1);
+  const starts = [...classes, classCount];
+  return {
+    /** Gives the mixture's number. */
+    add(shares: Float64Array): number {
+      const present = [...shares.keys()].filter((code) => shares[code] > 0);
+      if (present.length === 1) return present[0];
+      for (const code of present) {
+        classes.push(code);
+        values.push(shares[code]);
+      }
+      return starts.push(classes.length) - 2;
+    },
+    finish: (): ClassShares => ({
+      classCount,
+      starts: Int32Array.from(starts),
+      classes: Int32Array.from(classes),
+      values: Float64Array.from(values),
+    }),
+  };
+}
+
+/** The top of a tree, down to the first nodes that `staysSplit` refuses, level by level. */
+function cutBack(tree: FittedTree, staysSplit: (node: number) => boolean): FittedTree {
+  const old = tree.trees;
+  const kept = [0];
+  for (const node of kept) if (staysSplit(node)) kept.push(old.left[node], old.left[node] + 1);
+  const take = (items: Float64Array) => Float64Array.from(kept, (node) => items[node]);
+
+  const outputs = new NodeOutputs(old);
+  const mixtures = old.shares && mixtureList(old.shares.classCount);
+  const column = new Int32Array(kept.length).fill(LEAF);
+  const left = new Int32Array(kept.length);
+  const missingGoesRight = new Uint8Array(kept.length);
+  const [threshold, value] = [0, 0].map(() => new Float64Array(kept.length));
+  const codeSets: number[] = [];
+  let nextChild = 1;
+  for (const [place, node] of kept.entries()) {
+    if (!staysSplit(node)) {
+      value[place] = mixtures ? mixtures.add(outputs.at(node)) : outputs.at(node)[0];
+      continue;
+    }
+    column[place] = old.column[node];
+    missingGoesRight[place] = old.missingGoesRight[node];
+    left[place] = nextChild;
+    nextChild += 2;
+    const info = tree.schema.columns[column[place]];
+    threshold[place] = info.type === "category" ? codeSets.length : old.threshold[node];
+    if (info.type !== "category") continue;
+    for (let word = 0; word < codeSetLength(info); word++)
+      codeSets.push(old.codeSets[old.threshold[node] + word]);
+  }
+  const trees: Trees = {
+    roots: Int32Array.of(0),
+    column,
+    left,
+    threshold,
+    missingGoesRight,
+    value,
+    size: take(old.size),
+    codeSets: Uint32Array.from(codeSets),
+    ...(mixtures && { shares: mixtures.finish() }),
+  };
+  return { ...tree, trees, count: take(tree.count), impurity: take(tree.impurity) };
+}
+
+function pruneAt(tree: FittedTree, measure: PruningMeasure, price: number): FittedTree {
+  const { complexities } = complexitiesOf(tree, measure);
+  return cutBack(tree, (node) => exceeds(complexities[node], price));
+}
+
+/** Prunes by `ccpAlpha`, and then by `cp`. */
+export function prune(tree: FittedTree, { ccpAlpha, cp }: PruningOptions): FittedTree {
+  const pruned = ccpAlpha > 0 ? pruneAt(tree, "ccpAlpha", ccpAlpha) : tree;
+  return cp === null ? pruned : pruneAt(pruned, "cp", cp);
+}
