@@ -22,6 +22,7 @@ import {
   savedLabels,
   saveModel,
 } from "@ml/core/authoring";
+import type { ShapValues } from "@ml/tree";
 import * as v from "valibot";
 import { boost, requireBoostingMemory } from "./boost.js";
 import { logLoss } from "./losses.js";
@@ -74,12 +75,24 @@ function softmaxInPlace(scores: Float64Array, classCount: number): Float64Array 
   return scores;
 }
 
+/** The first of two classes has the opposite log-odds to the second. */
+function forBothClasses([second]: ShapValues[]): ShapValues[] {
+  const { data, shape, schema } = second.contributions;
+  const contributions = new Matrix(
+    data.map((value) => 0 - value),
+    shape,
+    schema,
+  );
+  return [{ baseValue: 0 - second.baseValue, contributions }, second];
+}
+
 function createModel<Class extends Label>(
   boosted: Boosted,
   classes: readonly Class[],
 ): GradientBoostingClassifierModel<Class> {
   const score = scorerOf(FORMAT.type, boosted);
   const schema = classSchema(classes);
+  const { shap, ...description } = describeBoosted(boosted);
   // Going by the probabilities, and not the scores, keeps the two in step when rounding makes a tie.
   function probabilities(X: Features, options?: PredictOptions): Float64Array {
     const scores = score(X, options);
@@ -89,7 +102,11 @@ function createModel<Class extends Label>(
     type: FORMAT.type,
     task: "classification",
     classes: Object.freeze(classes),
-    ...describeBoosted(boosted),
+    ...description,
+    shap:
+      classes.length === 2
+        ? (X: Features, options?: PredictOptions) => forBothClasses(shap(X, options))
+        : shap,
     predict: (X: Features, options?: PredictOptions) => likeliestClasses(probabilities(X, options), classes),
     predictProba(X: Features, options?: PredictOptions): Matrix {
       const data = probabilities(X, options);

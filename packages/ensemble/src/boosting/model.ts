@@ -12,7 +12,7 @@ import {
   savedSchema,
   savedWarnings,
 } from "@ml/core/authoring";
-import { packTrees, TreePredictor, type Trees, unpackTrees } from "@ml/tree";
+import { packTrees, type Shap, shapOf, TreePredictor, type Trees, unpackTrees } from "@ml/tree";
 import * as v from "valibot";
 
 /** The result of boosting. Tree `t` adds to output `t % baselines.length`. */
@@ -33,6 +33,11 @@ export interface GradientBoostingModel extends Model {
   readonly featureImportances: readonly number[];
   /** The mean loss after each round that ran. `validation` is empty if there was no validation set. */
   readonly lossHistory: { readonly training: readonly number[]; readonly validation: readonly number[] };
+  /**
+   * Each column's part in each row's score, before the link function: one result for regression, or one
+   * for each class. With two classes, each has its own log-odds.
+   */
+  readonly shap: Shap;
 }
 
 export function describeBoosted(boosted: Boosted): Omit<GradientBoostingModel, "type" | "task" | "toJSON"> {
@@ -42,6 +47,7 @@ export function describeBoosted(boosted: Boosted): Omit<GradientBoostingModel, "
     schema,
     nEstimators: trees.roots.length / baselines.length,
     ...frozenCopy({ featureImportances, lossHistory, warnings }),
+    shap: shapOf({ trees, schema, outputCount: baselines.length, baselines, averaged: false }),
   };
 }
 

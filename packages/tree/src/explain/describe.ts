@@ -1,5 +1,12 @@
-import type { Cell, Features, Label, PredictOptions } from "@ml/core";
-import { checkPredictOptions, countOf, matchFeatures, readMatrix } from "@ml/core/authoring";
+import { type Cell, type Features, type Label, type PredictOptions, Table } from "@ml/core";
+import {
+  checkPredictOptions,
+  countOf,
+  isNdArray,
+  isPlainObject,
+  matchFeatures,
+  readMatrix,
+} from "@ml/core/authoring";
 import type { FittedTree } from "../cart/fittedTree.js";
 import { LEAF } from "../format/trees.js";
 import type { PruningMeasure } from "./complexity.js";
@@ -145,6 +152,10 @@ function leafRules(rows: NodeRows): TreeNode[] {
 
 function pathOf({ trees, schema }: FittedTree, row: object, options?: PredictOptions): number[] {
   checkPredictOptions("explain", options);
+  const holdsRows = Array.isArray(row) && (Array.isArray(row[0]) || isPlainObject(row[0]));
+  if (holdsRows || row instanceof Table || isNdArray(row)) {
+    throw new TypeError("explain takes one row: a record, or an array of its cells.");
+  }
   const reader = matchFeatures([row] as Features, schema);
   const cells = readMatrix(reader).data;
   reader.reportUnseen(options?.onWarning);
