@@ -14,6 +14,8 @@ export interface LearnerDefinition<Kind extends Task, Options, Fit, Loaded exten
   readonly rules: Rules<Options>;
   /** Throws if options that each pass their rule contradict each other. */
   checkOptions?(options: Readonly<Options>): void;
+  /** Whether the method has weights. Default true; if false, `fit` refuses them. */
+  takesWeights?(options: Readonly<Options>): boolean;
   fitWith(options: Readonly<Options>): Fit;
 }
 
@@ -23,6 +25,14 @@ export interface LearnerFactory<Kind extends Task, Options, Fit, Loaded extends 
   (options?: Partial<Options>): Learner<Kind, Options, Fit>;
 }
 
+function refusingWeights<Fit>(type: string, task: Task, fit: Fit): Fit {
+  return ((...inputs: unknown[]) => {
+    const fitOptions = inputs[task === "transform" ? 1 : 2] as FitOptions | undefined;
+    if (fitOptions?.weights !== undefined) throw new TypeError(`${type}.fit: this learner takes no weights.`);
+    return (fit as (...inputs: unknown[]) => unknown)(...inputs);
+  }) as Fit;
+}
+
 export function defineLearner<Kind extends Task, Options, Fit, Loaded extends Model>(
   definition: LearnerDefinition<Kind, Options, Fit, Loaded>,
 ): LearnerFactory<Kind, Options, Fit, Loaded> {
@@ -30,11 +40,14 @@ export function defineLearner<Kind extends Task, Options, Fit, Loaded extends Mo
   function create(given?: Partial<Options>): Learner<Kind, Options, Fit> {
     const options = resolveOptions(type, rules, given);
     definition.checkOptions?.(options);
+    const takesWeights = definition.takesWeights?.(options) ?? true;
+    const fit = definition.fitWith(options);
     return Object.freeze({
       type,
       task,
       options,
-      fit: definition.fitWith(options),
+      takesWeights,
+      fit: takesWeights ? fit : refusingWeights(type, task, fit),
       with(changes: Partial<Options>) {
         checkOptionNames(type, Object.keys(rules), changes);
         return create({ ...options, ...changes });

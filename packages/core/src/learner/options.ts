@@ -85,10 +85,10 @@ export function checkOptionNames(
   }
 }
 
-/** A deep, frozen copy of arrays and plain objects. */
+/** A deep, frozen copy of arrays and plain objects. A learner never changes, and is kept as it is. */
 export function frozenCopy<Value>(value: Value): Value {
   if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy)) as Value;
-  if (!isPlainObject(value)) return value;
+  if (!isPlainObject(value) || typeof value.fit === "function") return value;
   const entries = Object.entries(value).map(([key, item]) => [key, frozenCopy(item)]);
   return Object.freeze(Object.fromEntries(entries));
 }

@@ -126,7 +126,11 @@ function createPipeline<const S extends Steps>(steps: S): Pipeline<S> {
     return createPipeline<Steps>(Object.fromEntries(changed));
   }
 
-  const frozen = { steps: Object.freeze({ ...steps }), options: Object.freeze(options) };
+  const frozen = {
+    steps: Object.freeze({ ...steps }),
+    options: Object.freeze(options),
+    takesWeights: list.every(([, learner]) => learner.takesWeights),
+  };
   return Object.freeze({ type: PIPELINE.type, task, ...frozen, fit, with: change }) as unknown as Pipeline<S>;
 }
 

@@ -78,6 +78,8 @@ export interface Learner<Kind extends Task, Options, Fit> {
   readonly type: string;
   readonly task: Kind;
   readonly options: Readonly<Options>;
+  /** Whether `fit` accepts `weights`. If not, ensembles resample the rows for it. */
+  readonly takesWeights: boolean;
   readonly fit: Fit;
   /** A copy with some options changed. */
   with(changes: Partial<Options>): Learner<Kind, Options, Fit>;
