@@ -13,14 +13,20 @@ export function valueOfKey(key: i64): f64 {
 /** The length of the `counts` that `radixSort` needs. */
 export const RADIX_COUNTS: i32 = 256;
 
-/** Sorts by bytes, least significant first. The result is in `keys` or in `spare`, whichever it returns. */
-export function radixSort(keys: Span<i64>, spare: Span<i64>, counts: Span<i32>, length: i32): Span<i64> {
+/** Sorts stably by the bytes from `firstByte` up. The result is in `keys` or in `spare`, whichever it returns. */
+export function radixSort(
+  keys: Span<i64>,
+  spare: Span<i64>,
+  counts: Span<i32>,
+  length: i32,
+  firstByte: i32,
+): Span<i64> {
   let varying: i64 = 0;
   for (let index = 1; index < length; index++) varying |= keys[index] ^ keys[0];
 
   let from = keys;
   let to = spare;
-  for (let byte = 0; byte < 8; byte++) {
+  for (let byte = firstByte; byte < 8; byte++) {
     if (((varying >>> (8 * byte)) & 0xff) === 0) continue;
     const digits = from.as<u8>().from(byte);
     counts.clear(RADIX_COUNTS);

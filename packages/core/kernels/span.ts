@@ -54,4 +54,8 @@ export class Records<T> {
   @inline from(index: i32): Records<T> {
     return changetype<Records<T>>(this.at(index));
   }
+
+  @inline indexOf(item: T): i32 {
+    return <i32>((changetype<usize>(item) - changetype<usize>(this)) / ((offsetof<T>() + 7) & ~7));
+  }
 }

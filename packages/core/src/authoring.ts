@@ -32,6 +32,7 @@ export { extent, moments, powerOfTwoBelow, selectQuantile, sum } from "./math/st
 export { countOf, describeValue, listValues } from "./messages.js";
 export { defineTransformer, type TransformerFactory } from "./preprocessing/defineTransformer.js";
 export type { Arena } from "./runtime/arena.js";
+export type { TypedArray } from "./runtime/heap.js";
 export { type Records, type Span, Struct } from "./runtime/heap.js";
 export type { Kernel } from "./runtime/kernel.js";
 export { withArena } from "./runtime/lifetime.js";
@@ -47,4 +48,5 @@ export {
   savedSchema,
   savedWarnings,
 } from "./saving/fields.js";
+export { type PackedNumbers, packNumbers, savedNumbers } from "./saving/packedNumbers.js";
 export { saveModel } from "./saving/saveAndLoad.js";

@@ -1,10 +1,28 @@
 export { type BinnedRows, binRows } from "./binning/binnedRows.js";
 export { type BinnedColumn, planBins } from "./binning/binPlan.js";
+export type { Criterion } from "./cart/fittedTree.js";
+export { type ForestPlan, type GrownTrees, growTrees } from "./cart/growTrees.js";
+export {
+  type DecisionTreeClassifierModel,
+  type DecisionTreeRegressorModel,
+  decisionTreeClassifier,
+  decisionTreeRegressor,
+} from "./cart/learners.js";
+export type { DecisionTreeModel } from "./cart/model.js";
+export {
+  type ClassificationTreeOptions,
+  classificationTreeRules,
+  type RegressionTreeOptions,
+  regressionTreeRules,
+  type TreeOptions,
+} from "./cart/options.js";
+export { readClassificationProblem, readRegressionProblem, type TreeProblem } from "./cart/problem.js";
+export { type Shap, type ShapSource, type ShapValues, shapOf } from "./explain/shap.js";
 export { packTrees, unpackTrees } from "./format/savedTrees.js";
 export { LEAF, type Trees, treeDepths } from "./format/trees.js";
 export { type SplitRule, TreesBuilder } from "./format/treesBuilder.js";
 export { HistogramGrower } from "./growing/histogramGrower.js";
 export { growingMemory } from "./growing/memory.js";
 export type { GrowthSettings, TrainingWeights } from "./growing/settings.js";
+export { averagerOf, classifierMembers, onFeatures } from "./predicting/averages.js";
 export { TreePredictor } from "./predicting/predictor.js";
-export { type Shap, type ShapSource, type ShapValues, shapOf } from "./explain/shap.js";

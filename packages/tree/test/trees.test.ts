@@ -1,5 +1,5 @@
 import { seededRandom } from "@ml/core";
-import { columnInfo, matchFeatures, packArray, schemaOf } from "@ml/core/authoring";
+import { columnInfo, matchFeatures, packArray, packNumbers, schemaOf } from "@ml/core/authoring";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { packTrees, TreePredictor, TreesBuilder, unpackTrees } from "../src/index.js";
@@ -79,14 +79,14 @@ test("every predictor, before and after saving, gives the sums of the leaves tha
 }, 120_000);
 
 test.each([
-  [{ nodes: Uint32Array.of(3, 0) }, /cut short/],
-  [{ nodes: Uint32Array.of(7, 0, 0) }, /no column/],
-  [{ nodes: Uint32Array.of(1, 0, 0) }, /no set of levels/],
+  [{ nodes: Float64Array.of(3, 0) }, /cut short/],
+  [{ nodes: Float64Array.of(7, 0, 0) }, /no column/],
+  [{ nodes: Float64Array.of(1, 0, 0) }, /no set of levels/],
   [{ thresholds: Float64Array.of(NaN) }, /no threshold/],
   [{ leafValues: Float64Array.of(1, Infinity) }, /no value/],
 ])("unsound saved trees are refused %#", (damage, message) => {
   const sound = {
-    nodes: Uint32Array.of(3, 0, 0),
+    nodes: Float64Array.of(3, 0, 0),
     thresholds: Float64Array.of(0),
     leafValues: Float64Array.of(1, 2),
     leafSizes: Float64Array.of(1, 1),
@@ -94,7 +94,12 @@ test.each([
   };
   const load = (arrays) =>
     unpackTrees(
-      Object.fromEntries(Object.entries(arrays).map(([name, items]) => [name, packArray(items)])),
+      Object.fromEntries(
+        Object.entries(arrays).map(([name, items]) => [
+          name,
+          (name === "codeSets" ? packArray : packNumbers)(items),
+        ]),
+      ),
       schema,
     );
   expect([...load(sound).size]).toEqual([2, 1, 1]);

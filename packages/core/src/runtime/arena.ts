@@ -72,8 +72,12 @@ export class Arena {
     return Object.assign(new type(this.heap, this.#reserve(type.byteLength)), fields);
   }
 
-  records<Item extends Struct>(type: StructType<Item>, length: number): Records<Item> {
-    return new Records(this.heap, type, this.#reserve(length * type.byteLength), length);
+  records<Item extends Struct>(
+    type: StructType<Item>,
+    length: number,
+    { cleared = true } = {},
+  ): Records<Item> {
+    return new Records(this.heap, type, this.#reserve(length * type.byteLength, cleared), length);
   }
 
   /**

@@ -29,6 +29,6 @@ export function logarithms(job: Probe, task: i32): void {
 export function sort(job: Probe): void {
   const keys = job.values.as<i64>();
   for (let index = 0; index < job.length; index++) keys[index] = orderKey(job.values[index]);
-  const sorted = radixSort(keys, job.results.as<i64>(), job.counts, job.length);
+  const sorted = radixSort(keys, job.results.as<i64>(), job.counts, job.length, 0);
   for (let index = 0; index < job.length; index++) job.results[index] = valueOfKey(sorted[index]);
 }

@@ -96,7 +96,7 @@ export function findCuts(job: CutJob, task: i32, thread: i32): void {
     const value = job.sample[row * job.columnCount + column];
     if (!Number.isNaN(value)) unsorted[presentCount++] = orderKey(value);
   }
-  const keys = radixSort(unsorted, spare, job.sortCounts.from(thread * SORT_COUNTS), presentCount);
+  const keys = radixSort(unsorted, spare, job.sortCounts.from(thread * SORT_COUNTS), presentCount, 0);
   const masses = (keys === spare ? unsorted : spare).as<f64>();
   const distinctCount = countDistinct(keys, presentCount, masses);
 

@@ -1,8 +1,15 @@
 // Trees in a saved model. Only what cannot be worked out again is kept: the leaves' values and sizes,
 // the splits' tests, and the shape, which follows from listing each tree's nodes level by level.
 import type { Schema } from "@ml/core";
-import { packArray, parseSaved, requireSound, savedArray } from "@ml/core/authoring";
-import { codeSetLength, LEAF, type Trees } from "./trees.js";
+import {
+  packArray,
+  packNumbers,
+  parseSaved,
+  requireSound,
+  savedArray,
+  savedNumbers,
+} from "@ml/core/authoring";
+import { type ClassShares, codeSetLength, LEAF, type Trees } from "./trees.js";
 
 /** Each tree's nodes, level by level. */
 function breadthFirstOrder({ roots, column, left }: Trees): Int32Array {
@@ -19,11 +26,11 @@ function breadthFirstOrder({ roots, column, left }: Trees): Int32Array {
   return order;
 }
 
-export function packTrees(trees: Trees): Record<string, string> {
+export function packTrees(trees: Trees): object {
   const order = breadthFirstOrder(trees);
   const splitCount = (order.length - trees.roots.length) / 2;
   // 0 for a leaf; otherwise 1 + 2 × column, and 1 more if missing values go right.
-  const nodes = new Uint32Array(order.length);
+  const nodes = new Float64Array(order.length);
   const thresholds = new Float64Array(splitCount);
   const leafValues = new Float64Array(order.length - splitCount);
   const leafSizes = new Float64Array(leafValues.length);
@@ -37,17 +44,47 @@ export function packTrees(trees: Trees): Record<string, string> {
       thresholds[split++] = trees.threshold[node];
     }
   }
-  const arrays = { nodes, thresholds, leafValues, leafSizes, codeSets: trees.codeSets };
-  return Object.fromEntries(Object.entries(arrays).map(([name, items]) => [name, packArray(items)]));
+  const { codeSets, shares } = trees;
+  const lists = {
+    ...{ nodes, thresholds, leafValues, leafSizes },
+    ...(shares && {
+      shareLengths: new Float64Array(shares.starts.length - 1).map(
+        (_, mixture) => shares.starts[mixture + 1] - shares.starts[mixture],
+      ),
+      shareClasses: new Float64Array(shares.classes),
+      shareValues: shares.values,
+    }),
+  };
+  const packed = Object.entries(lists).map(([name, values]) => [name, packNumbers(values)]);
+  return { ...Object.fromEntries(packed), codeSets: packArray(codeSets) };
+}
+
+function unpackShares(saved: unknown, classCount: number): ClassShares {
+  const { shareLengths, shareClasses, shareValues } = parseSaved(saved, {
+    shareLengths: savedNumbers(),
+    shareClasses: savedNumbers(),
+    shareValues: savedNumbers(),
+  });
+  const starts = new Int32Array(shareLengths.length + 1);
+  for (const [mixture, length] of shareLengths.entries()) {
+    requireSound(length >= 1 && starts[mixture] + length <= shareClasses.length, "a leaf has no classes");
+    starts[mixture + 1] = starts[mixture] + length;
+  }
+  const areKnown = shareClasses.every(
+    (code, entry) => code >= 0 && code < classCount && shareValues[entry] >= 0 && shareValues[entry] < 2,
+  );
+  requireSound(areKnown && shareLengths.length >= classCount, "a leaf has a class that the model lacks");
+  return { classCount, starts, classes: new Int32Array(shareClasses), values: shareValues };
 }
 
 /** Rebuilds saved trees, and throws unless every walk through them ends at a leaf, inside the arrays. */
-export function unpackTrees(saved: unknown, schema: Schema): Trees {
+export function unpackTrees(saved: unknown, schema: Schema, classCount?: number): Trees {
+  const shares = classCount === undefined ? undefined : unpackShares(saved, classCount);
   const { nodes, thresholds, leafValues, leafSizes, codeSets } = parseSaved(saved, {
-    nodes: savedArray(Uint32Array),
-    thresholds: savedArray(Float64Array),
-    leafValues: savedArray(Float64Array),
-    leafSizes: savedArray(Float64Array),
+    nodes: savedNumbers(),
+    thresholds: savedNumbers(),
+    leafValues: savedNumbers(),
+    leafSizes: savedNumbers(),
     codeSets: savedArray(Uint32Array),
   });
   const roots: number[] = [];
@@ -66,6 +103,10 @@ export function unpackTrees(saved: unknown, schema: Schema): Trees {
       value[node] = leafValues[leaf];
       size[node] = leafSizes[leaf++];
       requireSound(Number.isFinite(value[node]) && size[node] >= 0, "a leaf has no value");
+      requireSound(
+        !shares || (value[node] >= 0 && value[node] < shares.starts.length - 1),
+        "a leaf has no classes",
+      );
       continue;
     }
     column[node] = (nodes[node] - 1) >>> 1;
@@ -88,5 +129,15 @@ export function unpackTrees(saved: unknown, schema: Schema): Trees {
   for (let node = nodes.length - 1; node >= 0; node--) {
     if (column[node] !== LEAF) size[node] = size[left[node]] + size[left[node] + 1];
   }
-  return { roots: Int32Array.from(roots), column, left, threshold, missingGoesRight, value, size, codeSets };
+  return {
+    roots: Int32Array.from(roots),
+    column,
+    left,
+    threshold,
+    missingGoesRight,
+    value,
+    size,
+    codeSets,
+    ...(shares && { shares }),
+  };
 }

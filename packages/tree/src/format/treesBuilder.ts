@@ -11,7 +11,7 @@ export interface SplitRule {
 const NODE_ARRAYS = ["column", "left", "threshold", "missingGoesRight", "value", "size"] as const;
 type NodeArrays = Pick<Trees, (typeof NODE_ARRAYS)[number]>;
 
-function resized<Items extends Trees[keyof Trees]>(items: Items, length: number): Items {
+function resized<Items extends NodeArrays[keyof NodeArrays]>(items: Items, length: number): Items {
   const copy = new (items.constructor as new (length: number) => Items)(length);
   copy.set(items.subarray(0, length));
   return copy;

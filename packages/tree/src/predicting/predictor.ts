@@ -10,6 +10,7 @@ import {
 } from "@ml/core/authoring";
 import type { Trees } from "../format/trees.js";
 import { Batch, TILE_ROWS } from "../generated/predict.js";
+import { uploadForDescent } from "./descent.js";
 import { sieveNanoseconds, uploadForSieving } from "./sieve.js";
 import type { TreeSum } from "./treeSum.js";
 import { uploadForWalking, walkNanoseconds } from "./walker.js";
@@ -21,7 +22,7 @@ const ROWS_WORTH_A_SIEVE = 2000;
 
 /** The trees for walking, with room for one row, so that the commonest call allocates nothing in the arena. */
 function uploadWalker(arena: Arena, sum: TreeSum) {
-  const walker = uploadForWalking(arena, sum);
+  const walker = sum.descent ? uploadForDescent(arena, sum) : uploadForWalking(arena, sum);
   const columnCount = sum.schema.columns.length;
   const { outputCount } = sum;
   const rows = arena.allocate(Float64Array, columnCount);
@@ -41,6 +42,7 @@ export class TreePredictor implements TreeSum {
     readonly trees: Trees,
     readonly schema: Schema,
     readonly outputCount: number,
+    readonly descent?: TreeSum["descent"],
   ) {
     this.#sieveKey = { trees, schema, outputCount };
   }
@@ -63,7 +65,7 @@ export class TreePredictor implements TreeSum {
   }
 
   #shouldSieve(rowCount: number): boolean {
-    if (rowCount < MIN_SIEVED_BATCH) return false;
+    if (rowCount < MIN_SIEVED_BATCH || this.descent) return false;
     this.#batchedRows += rowCount;
     if (this.#batchedRows < ROWS_WORTH_A_SIEVE) return false;
     this.#sieveIsFaster ??= sieveNanoseconds(this) < walkNanoseconds(this);
@@ -79,10 +81,12 @@ export class TreePredictor implements TreeSum {
       : arena.resident(this, uploadWalker).walker;
 
     const columnCount = this.schema.columns.length;
-    const rowCount = Math.min(source.rowCount, rowsPerBlock(Math.max(columnCount, outputCount)));
+    // Deep trees do not stay in the cache, so each should serve many rows while it is there.
+    const [blockScale, maxTaskRows] = this.descent ? [4, 4096] : [1, TILE_ROWS];
+    const rowCount = Math.min(source.rowCount, blockScale * rowsPerBlock(Math.max(columnCount, outputCount)));
     const rowsPerTask = sieves
       ? TILE_ROWS
-      : Math.min(TILE_ROWS, Math.ceil(rowCount / (4 * arena.threadCount)));
+      : Math.min(maxTaskRows, Math.ceil(rowCount / (4 * arena.threadCount)));
     const sums = arena.allocate(Float64Array, rowCount * outputCount);
     const batch = arena.struct(Batch, { rowCount, columnCount, rowsPerTask, sums, outputCount });
     const sumBlock = uploaded.prepare(batch);

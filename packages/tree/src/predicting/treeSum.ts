@@ -7,6 +7,11 @@ export interface TreeSum {
   readonly trees: Trees;
   readonly schema: Schema;
   readonly outputCount: number;
+  /**
+   * Set for whole trees, which are few or deep. With "leaves", each row's outputs are the nodes that it
+   * reaches. With "values", they are the sum of the leaves' values, or of their mixtures of classes.
+   */
+  readonly descent?: "values" | "leaves";
 }
 
 /** A sum's trees in the arena, in the form that one of the kernels takes. */

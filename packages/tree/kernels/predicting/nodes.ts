@@ -1,0 +1,96 @@
+// Trees as linked nodes, for the kernels that take rows down them.
+import { Records, Span } from "@ml/core/kernels/span";
+
+/** How a cell tests in a set: 0 for a number, 1 for a missing value, and from 2 on for a category's levels. */
+export type Code = i32;
+
+@unmanaged
+export class Node {
+  /** A number above this goes right; no category does. In a leaf, its value. */
+  threshold: f64;
+  column: i32;
+  /** A bit for each code that goes right. */
+  rightCodes: Span<u32>;
+  left: Node;
+  right: Node;
+
+  /** Indexing, and not choosing, leaves no branch, and makes V8 finish one lane's step before the next. */
+  @inline child(goesRight: i32): Node {
+    return changetype<Span<Node>>(changetype<usize>(this) + offsetof<Node>("left"))[goesRight];
+  }
+
+  @inline next(row: Span<f64>, codes: Span<Code>, testsCodes: bool): Node {
+    const isAbove = i32(row[this.column] > this.threshold);
+    if (!testsCodes) return this.child(isAbove);
+    const code = codes[this.column];
+    return this.child(isAbove | ((this.rightCodes[code >>> 5] >>> code) & 1));
+  }
+
+  @inline get value(): f64 {
+    return this.threshold;
+  }
+}
+
+/** The arrays of src/format/trees.ts, and the nodes to make of them. */
+@unmanaged
+class LinkJob {
+  nodeCount: i32;
+  column: Span<i32>;
+  left: Span<i32>;
+  threshold: Span<f64>;
+  value: Span<f64>;
+  missingGoesRight: Span<u8>;
+  isCategory: Span<u8>;
+  codeSets: Span<u32>;
+  /** The code sets of splits on numbers: with missing values going left, and right. */
+  missingSets: Span<u32>;
+  nodes: Records<Node>;
+}
+
+export function linkNodes(job: LinkJob): void {
+  for (let index = 0; index < job.nodeCount; index++) {
+    const node = job.nodes.at(index);
+    const column = job.column[index];
+    if (column < 0) {
+      node.threshold = job.value[index];
+      node.left = node;
+      node.right = node;
+      node.rightCodes = job.missingSets;
+      continue;
+    }
+    const isCategory = job.isCategory[column] !== 0;
+    node.threshold = isCategory ? f64.POSITIVE_INFINITY : job.threshold[index];
+    node.column = column;
+    node.left = job.nodes.at(job.left[index]);
+    node.right = job.nodes.at(job.left[index] + 1);
+    node.rightCodes = isCategory
+      ? job.codeSets.from(<i32>job.threshold[index])
+      : job.missingSets.from(job.missingGoesRight[index]);
+  }
+}
+
+/** Rows hold no infinity, so only a missing value makes x - x other than 0. */
+export function hasMissing(values: Span<f64>, count: i32): bool {
+  let differences = f64x2.splat(values[count - 1] - values[count - 1]);
+  for (let place = 0; place + 1 < count; place += 2) {
+    differences = v128.or(differences, f64x2.sub(values.vector(place), values.vector(place)));
+  }
+  return v128.any_true(differences);
+}
+
+export function fillCodes(
+  isCategory: Span<u8>,
+  columnCount: i32,
+  rows: Span<f64>,
+  rowCount: i32,
+  codes: Span<Code>,
+): void {
+  for (let row = 0, place = 0; row < rowCount; row++) {
+    for (let column = 0; column < columnCount; column++, place++) {
+      const value = rows[place];
+      const isMissing = i32(Number.isNaN(value));
+      // An unseen level is -1, and so gets the code of a missing value.
+      codes[place] = isCategory[column] && !isMissing ? <i32>value + 2 : isMissing;
+    }
+  }
+}

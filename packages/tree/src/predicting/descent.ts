@@ -1,0 +1,43 @@
+// Prepares whole trees, alone or in a forest, for the kernel that takes rows down paths of any length.
+import type { Arena } from "@ml/core/authoring";
+import { DescentJob, descendTrees } from "../generated/predict.js";
+import { uploadNodes } from "./linkedNodes.js";
+import type { TreeSum, UploadedTrees } from "./treeSum.js";
+import { walkNanoseconds } from "./walker.js";
+
+export function uploadForDescent(arena: Arena, sum: TreeSum): UploadedTrees {
+  const { roots, shares } = sum.trees;
+  const nanosecondsPerRow = 2 * walkNanoseconds(sum);
+  const fields = {
+    ...uploadNodes(arena, sum),
+    roots: arena.copy(Int32Array, roots),
+    treeCount: roots.length,
+    givesLeaves: sum.descent === "leaves",
+    ...(shares && {
+      shareStarts: arena.copy(Int32Array, shares.starts),
+      shareClasses: arena.copy(Int32Array, shares.classes),
+      shareValues: arena.copy(Float64Array, shares.values),
+    }),
+  };
+  return {
+    prepare(batch) {
+      const { rowsPerTask, columnCount } = batch;
+      const threadCount = batch.rowCount > 1 ? arena.threadCount : 1;
+      const room = Math.max(rowsPerTask, roots.length);
+      const job = arena.struct(DescentJob, {
+        ...{ ...fields, batch, room },
+        codes: arena.allocate(Int32Array, threadCount * rowsPerTask * columnCount, { cleared: false }),
+        places: arena.allocate(Uint32Array, threadCount * room),
+        unfinished: arena.allocate(Int32Array, threadCount * room),
+      });
+      return (meanwhile) => {
+        const { rowCount } = batch;
+        arena.run(descendTrees, job, {
+          tasks: Math.ceil(rowCount / rowsPerTask),
+          nanoseconds: rowCount * nanosecondsPerRow,
+          meanwhile,
+        });
+      };
+    },
+  };
+}
