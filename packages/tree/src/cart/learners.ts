@@ -9,20 +9,23 @@ import type {
 } from "@ml/core";
 import { defineLearner, type LearnerFactory, parseSaved, savedLabels, saveModel } from "@ml/core/authoring";
 import * as v from "valibot";
+import { prune } from "../explain/prune.js";
 import { averagerOf, classifierMembers } from "../predicting/averages.js";
 import { growTrees } from "./growTrees.js";
 import { type DecisionTree, type DecisionTreeModel, describeTree, packTree, unpackTree } from "./model.js";
 import {
-  type ClassificationTreeOptions,
   classificationTreeRules,
-  type RegressionTreeOptions,
+  type DecisionTreeClassifierOptions,
+  type DecisionTreeRegressorOptions,
+  type PruningOptions,
   regressionTreeRules,
   type TreeOptions,
+  withPruningRules,
 } from "./options.js";
 import { readClassificationProblem, readRegressionProblem, type TreeProblem } from "./problem.js";
 
-export type DecisionTreeRegressorModel = DecisionTreeModel & RegressorModel;
-export type DecisionTreeClassifierModel<Class extends Label = Label> = DecisionTreeModel &
+export type DecisionTreeRegressorModel = DecisionTreeModel<number> & RegressorModel;
+export type DecisionTreeClassifierModel<Class extends Label = Label> = DecisionTreeModel<Class> &
   ClassifierModel<Class>;
 
 type FitRegressor = (X: Features, y: NumericTarget, options?: FitOptions) => DecisionTreeRegressorModel;
@@ -35,16 +38,20 @@ type FitClassifier = <Class extends Label>(
 const REGRESSOR = { type: "decisionTreeRegressor", formatVersion: 1 };
 const CLASSIFIER = { type: "decisionTreeClassifier", formatVersion: 1 };
 
-function fitTree(problem: TreeProblem, options: TreeOptions, fitOptions: FitOptions): DecisionTree {
+function fitTree(
+  problem: TreeProblem,
+  options: TreeOptions & PruningOptions,
+  fitOptions: FitOptions,
+): DecisionTree {
   const { schema, criterion, classes } = problem;
-  return { schema, criterion, classes, ...growTrees(problem, options, fitOptions) };
+  return prune({ schema, criterion, classes, ...growTrees(problem, options, fitOptions) }, options);
 }
 
 function regressorModel(tree: DecisionTree): DecisionTreeRegressorModel {
   return Object.freeze({
     type: REGRESSOR.type,
     task: "regression",
-    ...describeTree(tree),
+    ...describeTree<number>(tree),
     predict: averagerOf(REGRESSOR.type, tree.trees, tree.schema),
     toJSON: () => saveModel(REGRESSOR, packTree(tree)),
   });
@@ -56,7 +63,7 @@ function classifierModel<Class extends Label>(
 ): DecisionTreeClassifierModel<Class> {
   return Object.freeze({
     type: CLASSIFIER.type,
-    ...describeTree(tree),
+    ...describeTree<Class>(tree),
     ...classifierMembers(classes, averagerOf(CLASSIFIER.type, tree.trees, tree.schema)),
     toJSON: () => saveModel(CLASSIFIER, packTree(tree)),
   });
@@ -65,13 +72,13 @@ function classifierModel<Class extends Label>(
 /** A CART tree that predicts a number: the mean of a leaf's rows. */
 export const decisionTreeRegressor: LearnerFactory<
   "regression",
-  RegressionTreeOptions,
+  DecisionTreeRegressorOptions,
   FitRegressor,
   DecisionTreeRegressorModel
 > = /* @__PURE__ */ defineLearner({
   ...REGRESSOR,
   task: "regression",
-  rules: /* @__PURE__ */ regressionTreeRules(),
+  rules: /* @__PURE__ */ withPruningRules(/* @__PURE__ */ regressionTreeRules()),
   fitWith:
     (options): FitRegressor =>
     (X, y, fitOptions = {}) =>
@@ -82,13 +89,13 @@ export const decisionTreeRegressor: LearnerFactory<
 /** A CART tree that predicts a class. Its probabilities are the shares of a leaf's rows. */
 export const decisionTreeClassifier: LearnerFactory<
   "classification",
-  ClassificationTreeOptions,
+  DecisionTreeClassifierOptions,
   FitClassifier,
   DecisionTreeClassifierModel
 > = /* @__PURE__ */ defineLearner({
   ...CLASSIFIER,
   task: "classification",
-  rules: /* @__PURE__ */ classificationTreeRules(),
+  rules: /* @__PURE__ */ withPruningRules(/* @__PURE__ */ classificationTreeRules()),
   fitWith:
     (options): FitClassifier =>
     (X, y, fitOptions = {}) => {

@@ -11,6 +11,7 @@ import {
   savedWarnings,
 } from "@ml/core/authoring";
 import * as v from "valibot";
+import { descriptionOf, type TreeDescription } from "../explain/describe.js";
 import { packTrees, unpackTrees } from "../format/savedTrees.js";
 import { treeDepths } from "../format/trees.js";
 import type { FittedTree } from "./fittedTree.js";
@@ -20,7 +21,9 @@ export interface DecisionTree extends FittedTree {
   readonly warnings: readonly string[];
 }
 
-export interface DecisionTreeModel extends Model {
+export interface DecisionTreeModel<Prediction extends Label = Label>
+  extends Model,
+    TreeDescription<Prediction> {
   /** The number of splits on the longest path. */
   readonly depth: number;
   readonly leafCount: number;
@@ -28,13 +31,16 @@ export interface DecisionTreeModel extends Model {
   readonly featureImportances: readonly number[];
 }
 
-export function describeTree(tree: DecisionTree): Omit<DecisionTreeModel, "type" | "task" | "toJSON"> {
+export function describeTree<Prediction extends Label>(
+  tree: DecisionTree,
+): Omit<DecisionTreeModel<Prediction>, "type" | "task" | "toJSON"> {
   const { schema, trees, importances, warnings } = tree;
   return {
     schema,
     depth: treeDepths(trees)[0],
     leafCount: (trees.column.length + 1) / 2,
     ...frozenCopy({ featureImportances: importances, warnings }),
+    ...descriptionOf<Prediction>(tree),
   };
 }
 

@@ -28,6 +28,17 @@ export interface ClassificationTreeOptions extends TreeOptions {
   classWeight: ClassWeight;
 }
 
+/** How a lone tree is cut back once grown. */
+export interface PruningOptions {
+  /** Prunes splits that lower the leaves' mean impurity by no more than this each, as scikit-learn does. Default 0: none. */
+  ccpAlpha: number;
+  /** Prunes splits that lower the error by no more than this share of the root's each, as rpart does. Default null: none. */
+  cp: number | null;
+}
+
+export type DecisionTreeRegressorOptions = RegressionTreeOptions & PruningOptions;
+export type DecisionTreeClassifierOptions = ClassificationTreeOptions & PruningOptions;
+
 function isFeatureCount(value: unknown): boolean {
   if (typeof value === "number") return value > 0 && (value <= 1 || Number.isInteger(value));
   return value === "sqrt" || value === "log2" || value === null;
@@ -60,6 +71,14 @@ export function classificationTreeRules(
     criterion: option.oneOf("gini", ["gini", "entropy"]),
     classWeight: classWeightRule(),
     ...treeRules(maxFeatures),
+  };
+}
+
+export function withPruningRules<Options>(rules: Rules<Options>): Rules<Options> & Rules<PruningOptions> {
+  return {
+    ...rules,
+    ccpAlpha: option.number(0, { min: 0 }),
+    cp: option.or(null, option.number(0, { min: 0, max: 1 })),
   };
 }
 

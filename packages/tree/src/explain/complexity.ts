@@ -18,7 +18,7 @@ export interface Complexities {
 export const exceeds = (a: number, b: number): boolean => a > b * (1 + 1e-10);
 
 /** The fall in risk at a split, or 0 if that is only rounding. */
-function gainAt({ left }: Trees, risks: Float64Array, node: number): number {
+export function gainAt({ left }: Trees, risks: Float64Array, node: number): number {
   const below = risks[left[node]] + risks[left[node] + 1];
   return risks[node] > below * (1 + 1e-13) ? risks[node] - below : 0;
 }
@@ -95,7 +95,12 @@ function rpartLinks(trees: Trees, risks: Float64Array): Float64Array {
   return complexities;
 }
 
-function risksOf({ trees, impurity, classes }: FittedTree, measure: PruningMeasure): Float64Array {
+export function risksOf({ trees, impurity, classes }: FittedTree, measure: PruningMeasure): Float64Array {
+  if (trees.column[0] !== LEAF && !classes && !(impurity[0] > 0 && impurity[0] < Infinity)) {
+    throw new RangeError(
+      "Pruning needs the variance of y, which is too large or too small for a double. Rescale y.",
+    );
+  }
   let losses = impurity;
   if (measure === "cp" && classes) {
     const outputs = new NodeOutputs(trees);

@@ -167,7 +167,7 @@ function pathOf({ trees, schema }: FittedTree, row: object, options?: PredictOpt
 }
 
 /** The methods with which a decision tree's model describes itself. Nothing is worked out until one is called. */
-export function describeTree<Prediction extends Label>(tree: FittedTree): TreeDescription<Prediction> {
+export function descriptionOf<Prediction extends Label>(tree: FittedTree): TreeDescription<Prediction> {
   const { trees, schema, classes } = tree;
   let cached: NodeRows | undefined;
   function rows(): NodeRows {

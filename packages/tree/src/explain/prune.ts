@@ -1,14 +1,11 @@
+import { sum } from "@ml/core/authoring";
 import type { FittedTree } from "../cart/fittedTree.js";
+import type { DecisionTree } from "../cart/model.js";
+import type { PruningOptions } from "../cart/options.js";
 import { type ClassShares, codeSetLength, LEAF, type Trees } from "../format/trees.js";
-import { complexitiesOf, exceeds, type PruningMeasure } from "./complexity.js";
+import { complexitiesOf, exceeds, gainAt, type PruningMeasure, risksOf } from "./complexity.js";
 import { NodeOutputs } from "./nodeOutputs.js";
-
-export interface PruningOptions {
-  /** Prunes the splits that lower the mean impurity by no more than this, as scikit-learn does. 0 prunes none. */
-  readonly ccpAlpha: number;
-  /** Prunes the splits that lower the error by no more than this share of the root's, as rpart does. */
-  readonly cp: number | null;
-}
+import { roundedText } from "./text.js";
 
 /** Collects the leaves' mixtures, after the pure ones. */
 function mixtureList(classCount: number) {
@@ -79,13 +76,33 @@ function cutBack(tree: FittedTree, staysSplit: (node: number) => boolean): Fitte
   return { ...tree, trees, count: take(tree.count), impurity: take(tree.impurity) };
 }
 
-function pruneAt(tree: FittedTree, measure: PruningMeasure, price: number): FittedTree {
+/** Each column's share of the fall in impurity. */
+function importancesOf(tree: FittedTree): number[] {
+  const { trees, schema } = tree;
+  const risks = risksOf(tree, "ccpAlpha");
+  const gains = new Float64Array(schema.columns.length);
+  for (const [node, column] of trees.column.entries()) {
+    if (column !== LEAF) gains[column] += gainAt(trees, risks, node);
+  }
+  const total = sum(gains) || 1;
+  return Array.from(gains, (gain) => gain / total);
+}
+
+function pruneAt(tree: DecisionTree, measure: PruningMeasure, price: number): DecisionTree {
+  if (tree.trees.column[0] === LEAF) return tree;
   const { complexities } = complexitiesOf(tree, measure);
-  return cutBack(tree, (node) => exceeds(complexities[node], price));
+  const pruned = cutBack(tree, (node) => exceeds(complexities[node], price));
+  const warnings = [...tree.warnings];
+  if (pruned.trees.column[0] === LEAF) {
+    warnings.push(
+      `Every split was pruned, so the model predicts a constant: ${measure} is ${price}, and the first split is worth ${roundedText(complexities[0])}.`,
+    );
+  }
+  return { ...pruned, importances: importancesOf(pruned), warnings };
 }
 
 /** Prunes by `ccpAlpha`, and then by `cp`. */
-export function prune(tree: FittedTree, { ccpAlpha, cp }: PruningOptions): FittedTree {
+export function prune(tree: DecisionTree, { ccpAlpha, cp }: PruningOptions): DecisionTree {
   const pruned = ccpAlpha > 0 ? pruneAt(tree, "ccpAlpha", ccpAlpha) : tree;
   return cp === null ? pruned : pruneAt(pruned, "cp", cp);
 }
