@@ -71,6 +71,9 @@ importers:
       '@ml/ensemble':
         specifier: workspace:*
         version: link:../packages/ensemble
+      '@ml/tree':
+        specifier: workspace:*
+        version: link:../packages/tree
       '@ml/validation':
         specifier: workspace:*
         version: link:../packages/validation
@@ -92,6 +95,9 @@ importers:
       '@ml/ensemble':
         specifier: workspace:*
         version: link:../packages/ensemble
+      '@ml/tree':
+        specifier: workspace:*
+        version: link:../packages/tree
       '@ml/validation':
         specifier: workspace:*
         version: link:../packages/validation
@@ -104,6 +110,9 @@ importers:
       '@ml/ensemble':
         specifier: workspace:^
         version: link:../ensemble
+      '@ml/tree':
+        specifier: workspace:^
+        version: link:../tree
       '@ml/validation':
         specifier: workspace:^
         version: link:../validation

@@ -10,8 +10,9 @@ import lightgbm
 import numpy as np
 import sklearn
 import xgboost
+from sklearn import ensemble, tree
 
-ONE_ROW_CALLS = 200
+ONE_ROW_CALLS = 100
 
 
 # Each library gives fit(X, y), which returns a predict function. They use the native interfaces,
@@ -44,7 +45,36 @@ def lightgbm_peer(job):
     return fit
 
 
-LIBRARIES = {"XGBoost": xgboost_peer, "LightGBM": lightgbm_peer}
+def sklearn_peer(job):
+    """Categories stay as codes, the usual input for scikit-learn's trees. AdaBoost takes no missing values, so it gets medians."""
+    name = job["options"]["learner"]
+    name = name[0].upper() + name[1:]
+    create = getattr(ensemble, name, None) or getattr(tree, name)
+
+    def fit(X, y):
+        model = create(random_state=job["data"]["seed"])
+        is_parallel = "n_jobs" in model.get_params()
+        medians = np.nanmedian(X, axis=0) if name.startswith("AdaBoost") else None
+
+        def filled(rows):
+            return rows if medians is None else np.where(np.isnan(rows), medians, rows)
+
+        if is_parallel:
+            model.set_params(n_jobs=job["threads"])
+        model.fit(filled(X), y)
+
+        def predict(rows):
+            if is_parallel:
+                # For one row, starting threads would take longer than the work.
+                model.n_jobs = job["threads"] if len(rows) > 1 else 1
+            return (model.predict_proba if job["classCount"] else model.predict)(filled(rows))
+
+        return predict
+
+    return fit
+
+
+LIBRARIES = {"XGBoost": xgboost_peer, "LightGBM": lightgbm_peer, "scikit-learn": sklearn_peer}
 
 
 def timed(repeats, call):
@@ -69,19 +99,21 @@ def watch_memory():
     return lambda: peak() - before
 
 
-def held_out_loss(predicted, y, class_count):
+def held_out_loss(predicted, y, job):
     predicted = predicted.astype(float)
-    if class_count == 0:
+    if job["classCount"] == 0:
         return np.sqrt(np.mean((predicted - y) ** 2))
     if predicted.ndim == 1:
         predicted = np.column_stack([1 - predicted, predicted])
+    if job.get("countsErrors"):
+        return np.mean(predicted.argmax(axis=1) != y)
     return -np.mean(np.log(np.maximum(predicted[np.arange(len(y)), y.astype(int)], np.finfo(float).eps)))
 
 
 def measure(job):
     X, y, test_X, test_y = (np.fromfile(Path(job["folder"], name)) for name in ["X", "y", "testX", "testY"])
     X, test_X = X.reshape(len(y), -1), test_X.reshape(len(test_y), -1)
-    rows = [test_X[row % len(test_y)][None] for row in range(ONE_ROW_CALLS)]
+    rows = [test_X[row % len(test_y)][None] for row in range(ONE_ROW_CALLS if job["repeats"] else 1)]
     fit, repeats = LIBRARIES[job["library"]](job), job["repeats"]
 
     memory_growth = watch_memory()
@@ -92,8 +124,8 @@ def measure(job):
     return {
         "fit": fit_times,
         "predict": predict_times,
-        "oneRow": [total / ONE_ROW_CALLS for total in many_rows],
-        "loss": held_out_loss(predicted, test_y, job["classCount"]),
+        "oneRow": [total / len(rows) for total in many_rows],
+        "loss": held_out_loss(predicted, test_y, job),
         "peakBytes": peak,
     }
 

@@ -16,6 +16,8 @@ export interface SyntheticSpec {
   /** Makes the last quarter of the columns categories with this many levels. */
   readonly levels?: number;
   readonly missingShare?: number;
+  /** Default: as many as for training, up to 100,000. */
+  readonly testRows?: number;
 }
 
 export interface Part {
@@ -79,10 +81,10 @@ function loadReal(file: string, seed: number): Dataset {
 
 /**
  * Normal columns, of which up to 24 matter. Each output sums slopes, steps, waves and products of
- * pairs of them, with noise; the class is the greatest output. The test part has up to 100,000 rows.
+ * pairs of them, with noise; the class is the greatest output.
  */
 function synthesise(
-  { rows, columns, classes, levels, missingShare = 0 }: SyntheticSpec,
+  { rows, columns, classes, levels, missingShare = 0, testRows = Math.min(100_000, rows) }: SyntheticSpec,
   seed: number,
 ): Dataset {
   const random = seededRandom(seed);
@@ -130,11 +132,15 @@ function synthesise(
     );
     return { X, y };
   }
-  return { classCount: classes, training: part(rows), test: part(Math.min(100_000, Math.max(rows, 150))) };
+  return { classCount: classes, training: part(rows), test: part(testRows) };
 }
 
 export function loadDataset(spec: DatasetSpec): Dataset {
   return "file" in spec ? loadReal(spec.file, spec.seed) : synthesise(spec, spec.seed);
+}
+
+export function isRegression(spec: DatasetSpec): boolean {
+  return "file" in spec ? REAL_FILES[spec.file].regression === true : spec.classes === 0;
 }
 
 export function describeDataset(spec: DatasetSpec): string {

@@ -3,8 +3,9 @@ import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { peerVersions } from "./run.js";
 import { boostingDefaults, boostingSpeed, containers } from "./suites/boosting.js";
+import { ensembleQuality, largeForest, treeSpeed } from "./suites/trees.js";
 
-const SUITES = [boostingSpeed, containers, boostingDefaults];
+const SUITES = [boostingSpeed, containers, boostingDefaults, treeSpeed, largeForest, ensembleQuality];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -22,6 +22,10 @@ export interface Job {
   readonly threads: number;
   /** How many times to repeat each call after the first. With 0, only the loss is of interest. */
   readonly repeats: number;
+  /** Whether a classifier's loss is its error rate, and not its log loss. */
+  readonly countsErrors?: boolean;
+  /** Whether to time saving and loading. */
+  readonly saves?: boolean;
 }
 
 /** Times are in milliseconds, one for each call. */
@@ -31,7 +35,8 @@ export interface Measurement {
   readonly oneRow: number[];
   readonly save?: number[];
   readonly load?: number[];
-  /** On the test part: log loss, or root mean squared error. */
+  readonly savedBytes?: number;
+  /** On the test part: log loss or error rate, or root mean squared error. */
   readonly loss: number;
   /** The most that fitting added to the process's resident memory. NaN where the system does not tell. */
   readonly peakBytes: number;

@@ -1,5 +1,7 @@
 // Measures one of our learners. It is a process of its own, so that first calls are really first.
+
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import {
   type ClassifierModel,
   type Features,
@@ -12,12 +14,15 @@ import {
   toMatrix,
 } from "@ml/core";
 import * as ensemble from "@ml/ensemble";
-import { logLoss, rmse } from "@ml/validation";
+import * as tree from "@ml/tree";
+import { accuracy, logLoss, rmse } from "@ml/validation";
 import { loadDataset } from "./datasets.js";
 import type { Container, Job, Measurement, Ours } from "./measurement.js";
 
-const LEARNERS = { ...ensemble } as unknown as Record<string, ModelType & ((options: object) => Regressor)>;
-const ONE_ROW_CALLS = 5000;
+const LEARNERS = { ...tree, ...ensemble } as unknown as Record<
+  string,
+  ModelType & ((options: object) => Regressor)
+>;
 
 function contain(table: Table, container: Container): Features {
   if (container === "table") return table;
@@ -50,6 +55,8 @@ const {
   data,
   threads,
   repeats,
+  countsErrors,
+  saves,
   learner,
   options,
   container = "arrays",
@@ -58,12 +65,17 @@ const {
 setThreads(threads);
 const { training, test } = loadDataset(data);
 const [X, testX] = [contain(training.X, container), contain(test.X, container)];
+// Levels that only the test rows have are no news here.
+console.warn = () => {};
 const singleRows = Array.from({ length: Math.min(test.y.length, 100) }, (_, row) =>
   contain(test.X.take([row]), rowContainer),
 );
 // What making the data left behind is not the learner's to collect.
 globalThis.gc?.();
+await setTimeout(repeats > 0 ? 1000 : 0);
+globalThis.gc?.();
 
+const oneRowCalls = repeats > 0 ? 5000 : 1;
 const memoryGrowth = watchMemory();
 const [model, fit] = time(
   repeats,
@@ -74,14 +86,28 @@ const predictAll = (rows: Features) =>
   model.task === "regression" ? model.predict(rows) : model.predictProba(rows);
 const [predicted, predict] = time(3 * repeats, () => predictAll(testX));
 const [, manyRows] = time(2 * repeats, () => {
-  for (let call = 0; call < ONE_ROW_CALLS; call++) model.predict(singleRows[call % singleRows.length]);
+  for (let call = 0; call < oneRowCalls; call++) model.predict(singleRows[call % singleRows.length]);
 });
-const [text, save] = time(repeats, () => JSON.stringify(model));
-const [, load] = time(repeats, () => loadModel(text, [LEARNERS[learner]]));
+const oneRow = manyRows.map((total) => total / oneRowCalls);
 
-const loss =
-  predicted instanceof Float64Array
-    ? rmse(test.y, predicted)
-    : logLoss(test.y, predicted, { classes: (model as ClassifierModel).classes });
-const oneRow = manyRows.map((total) => total / ONE_ROW_CALLS);
-console.log(JSON.stringify({ fit, predict, oneRow, save, load, loss, peakBytes } satisfies Measurement));
+function heldOutLoss(): number {
+  if (predicted instanceof Float64Array) return rmse(test.y, predicted);
+  if (countsErrors) return 1 - accuracy(test.y, model.predict(testX));
+  return logLoss(test.y, predicted, { classes: (model as ClassifierModel).classes });
+}
+
+function measureSaving(): Partial<Measurement> {
+  const [text, save] = time(repeats, () => JSON.stringify(model));
+  const [, load] = time(repeats, () => loadModel(text, [LEARNERS[learner]]));
+  return { save, load, savedBytes: text.length };
+}
+
+const measurement: Measurement = {
+  fit,
+  predict,
+  oneRow,
+  loss: heldOutLoss(),
+  peakBytes,
+  ...(saves && measureSaving()),
+};
+console.log(JSON.stringify(measurement));

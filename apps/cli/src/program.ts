@@ -15,6 +15,9 @@ import { notify } from "./terminal.js";
 
 const DATA = "a CSV file, or - for standard input";
 
+const FAMILY_NAMES =
+  "gradient-boosting (the default), decision-tree, random-forest, extra-trees, bagging, ada-boost, voting or stacking";
+
 const EXAMPLES = `
 Examples:
   ml train customers.csv --target churned --out model.json
@@ -46,7 +49,7 @@ function addTrain(program: Command): void {
     .description("Score a model on held-out rows of a CSV file, then fit it on all the rows.")
     .argument("<data>", DATA)
     .requiredOption("-t, --target <column>", "the column to predict")
-    .option("-m, --model <name>", "the model family (default: gradient-boosting)")
+    .option("-m, --model <name>", `the model family: ${FAMILY_NAMES}`)
     .option("-o, --out <file>", "save the model as JSON")
     .option("--json", "print the report as JSON")
     .addOption(

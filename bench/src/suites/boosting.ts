@@ -2,6 +2,7 @@ import {
   type DatasetSpec,
   describeDataset,
   hasRealData,
+  isRegression,
   REAL_FILES,
   type SyntheticSpec,
 } from "../datasets.js";
@@ -50,8 +51,7 @@ const PEERS: readonly Peer[] = [
 ];
 
 function boostingFor(data: DatasetSpec, options: object): Ours {
-  const isRegression = "file" in data ? REAL_FILES[data.file].regression : data.classes === 0;
-  const learner = isRegression ? "gradientBoostingRegressor" : "gradientBoostingClassifier";
+  const learner = isRegression(data) ? "gradientBoostingRegressor" : "gradientBoostingClassifier";
   const hasNames = "file" in data || data.levels;
   return hasNames ? { learner, options, container: "table", rowContainer: "records" } : { learner, options };
 }
@@ -80,7 +80,7 @@ export const containers: Suite = {
   name: "containers",
   packages: ["core"],
   run({ threads, repeats, seed, wants }) {
-    const job = { data: { ...USUAL, seed }, threads, repeats };
+    const job = { data: { ...USUAL, seed }, threads, repeats, saves: true };
     printHeader(`Boosting on ${describeDataset(job.data)}, through each container`, [
       "X",
       "Fit",

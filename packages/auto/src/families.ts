@@ -1,6 +1,22 @@
 import type { Classifier, ModelType, Regressor } from "@ml/core";
 import { describeValue } from "@ml/core/authoring";
-import { gradientBoostingClassifier, gradientBoostingRegressor } from "@ml/ensemble";
+import {
+  adaBoostClassifier,
+  adaBoostRegressor,
+  baggingClassifier,
+  baggingRegressor,
+  extraTreesClassifier,
+  extraTreesRegressor,
+  gradientBoostingClassifier,
+  gradientBoostingRegressor,
+  randomForestClassifier,
+  randomForestRegressor,
+  stackingClassifier,
+  stackingRegressor,
+  votingClassifier,
+  votingRegressor,
+} from "@ml/ensemble";
+import { decisionTreeClassifier, decisionTreeRegressor } from "@ml/tree";
 
 /** The learners of one method, for classes and for numbers. */
 export interface ModelFamily {
@@ -8,24 +24,64 @@ export interface ModelFamily {
   readonly name: string;
   readonly classification: (options?: object) => Classifier;
   readonly regression: (options?: object) => Regressor;
-  /** What loading its saved models needs, besides the types of core. */
+  /** The types of its own saved models. */
   readonly modelTypes: readonly ModelType[];
 }
 
 export const defaultFamily = "gradient-boosting";
 
+function family(
+  name: string,
+  classification: ModelFamily["classification"] & ModelType,
+  regression: ModelFamily["regression"] & ModelType,
+  defaults?: { classification(): object; regression(): object },
+): ModelFamily {
+  return {
+    name,
+    classification: (options) => classification({ ...defaults?.classification(), ...options }),
+    regression: (options) => regression({ ...defaults?.regression(), ...options }),
+    modelTypes: [classification, regression],
+  };
+}
+
+const classifiers = () => ({
+  boosting: gradientBoostingClassifier(),
+  forest: randomForestClassifier(),
+  extraTrees: extraTreesClassifier(),
+});
+const regressors = () => ({
+  boosting: gradientBoostingRegressor(),
+  forest: randomForestRegressor(),
+  extraTrees: extraTreesRegressor(),
+});
+/** The members have done the hard part, so what combines them is kept simple. */
+const COMBINER = { nEstimators: 100, maxDepth: 2 };
+
 export const modelFamilies: readonly ModelFamily[] = [
-  {
-    name: "gradient-boosting",
-    classification: gradientBoostingClassifier,
-    regression: gradientBoostingRegressor,
-    modelTypes: [gradientBoostingClassifier, gradientBoostingRegressor],
-  },
+  family("gradient-boosting", gradientBoostingClassifier, gradientBoostingRegressor),
+  family("decision-tree", decisionTreeClassifier, decisionTreeRegressor),
+  family("random-forest", randomForestClassifier, randomForestRegressor),
+  family("extra-trees", extraTreesClassifier, extraTreesRegressor),
+  family("bagging", baggingClassifier, baggingRegressor),
+  family("ada-boost", adaBoostClassifier, adaBoostRegressor),
+  family("voting", votingClassifier, votingRegressor, {
+    classification: () => ({ estimators: classifiers(), voting: "soft" }),
+    regression: () => ({ estimators: regressors() }),
+  }),
+  family("stacking", stackingClassifier, stackingRegressor, {
+    classification: () => ({
+      estimators: classifiers(),
+      finalEstimator: gradientBoostingClassifier(COMBINER),
+    }),
+    regression: () => ({ estimators: regressors(), finalEstimator: gradientBoostingRegressor(COMBINER) }),
+  }),
 ];
 
+/** Hyphens and letter case do not matter: "adaboost" is "ada-boost". */
 export function findFamily(name: string): ModelFamily {
-  const family = modelFamilies.find((known) => known.name === name);
-  if (family) return family;
+  const plain = (text: string) => text.replaceAll("-", "").toLowerCase();
+  const found = modelFamilies.find((known) => plain(known.name) === plain(name));
+  if (found) return found;
   const names = modelFamilies.map((known) => known.name).join(", ");
   throw new RangeError(`There is no model ${describeValue(name)}. The models are: ${names}.`);
 }

@@ -5,6 +5,7 @@ export type { RowReader } from "./data/rowReader.js";
 export { columnInfo, compareLabels, describeColumn, isMissing, schemaOf, UNSEEN } from "./data/schema.js";
 export { type Classes, readClasses, readNumbers, readVector, readWeights } from "./data/target.js";
 export {
+  classifierMembers,
   classSchema,
   likeliestClasses,
   readKnownClasses,

@@ -6,3 +6,45 @@ export type {
   GradientBoostingRegressorOptions,
 } from "./boosting/options.js";
 export { type GradientBoostingRegressorModel, gradientBoostingRegressor } from "./boosting/regressor.js";
+export {
+  extraTreesClassifier,
+  type ForestClassifierModel,
+  randomForestClassifier,
+} from "./forest/classifiers.js";
+export type { ForestModel } from "./forest/forest.js";
+export type { ForestClassifierOptions, ForestOptions, ForestRegressorOptions } from "./forest/options.js";
+export {
+  extraTreesRegressor,
+  type ForestRegressorModel,
+  randomForestRegressor,
+} from "./forest/regressors.js";
+export {
+  type AdaBoostClassifierModel,
+  type AdaBoostClassifierOptions,
+  type AdaBoostRegressorModel,
+  type AdaBoostRegressorOptions,
+  adaBoostClassifier,
+  adaBoostRegressor,
+} from "./meta/adaBoost.js";
+export {
+  type BaggingClassifierModel,
+  type BaggingOptions,
+  type BaggingRegressorModel,
+  baggingClassifier,
+  baggingRegressor,
+} from "./meta/bagging.js";
+export {
+  type StackingClassifierModel,
+  type StackingOptions,
+  type StackingRegressorModel,
+  stackingClassifier,
+  stackingRegressor,
+} from "./meta/stacking.js";
+export {
+  type VotingClassifierModel,
+  type VotingClassifierOptions,
+  type VotingRegressorModel,
+  type VotingRegressorOptions,
+  votingClassifier,
+  votingRegressor,
+} from "./meta/voting.js";

@@ -9,6 +9,7 @@ export {
   decisionTreeRegressor,
 } from "./cart/learners.js";
 export type { DecisionTreeModel } from "./cart/model.js";
+export type { DecisionTreeClassifierOptions, DecisionTreeRegressorOptions } from "./cart/options.js";
 export {
   type ClassificationTreeOptions,
   classificationTreeRules,
@@ -17,6 +18,9 @@ export {
   type TreeOptions,
 } from "./cart/options.js";
 export { readClassificationProblem, readRegressionProblem, type TreeProblem } from "./cart/problem.js";
+export type { PruningMeasure } from "./explain/complexity.js";
+export type { TreeNode } from "./explain/describe.js";
+export type { PruningStep } from "./explain/pruningPath.js";
 export { type Shap, type ShapSource, type ShapValues, shapOf } from "./explain/shap.js";
 export { packTrees, unpackTrees } from "./format/savedTrees.js";
 export { LEAF, type Trees, treeDepths } from "./format/trees.js";
@@ -24,5 +28,6 @@ export { type SplitRule, TreesBuilder } from "./format/treesBuilder.js";
 export { HistogramGrower } from "./growing/histogramGrower.js";
 export { growingMemory } from "./growing/memory.js";
 export type { GrowthSettings, TrainingWeights } from "./growing/settings.js";
-export { averagerOf, classifierMembers, onFeatures } from "./predicting/averages.js";
+export { averagerOf, onFeatures } from "./predicting/averages.js";
+export { forEachRowsLeaves } from "./predicting/leaves.js";
 export { TreePredictor } from "./predicting/predictor.js";

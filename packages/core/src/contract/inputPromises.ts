@@ -165,7 +165,9 @@ export function handlesCategoriesAndGaps(subject: Subject): void {
   }
   if (subject.options.missing === "refuses") return;
   const [asGaps, asZeros] = [null, 0].map((gap) =>
-    JSON.stringify(subject.fittedOutputs(withGaps(gap), example.y)),
+    JSON.stringify(
+      subject.outputs(subject.fit(withGaps(gap), example.y), [...withGaps(gap), ...subject.example(12).rows]),
+    ),
   );
   expectThat(asGaps !== asZeros, "a missing cell is not taken for 0");
 }

@@ -78,16 +78,15 @@ export function honoursWeights(subject: Subject): void {
     const weights = example.y.map((_, row) => (row < 3 ? row + 2 : random.integer(4)));
     const repeated = <Item>(items: Item[]) =>
       items.flatMap((item, row) => new Array<Item>(weights[row]).fill(item));
-    const weighted = subject.outputs(subject.fit(example.rows, example.y, { weights }), example.rows);
+    // A full tree gives its training rows their own targets, whatever the weights.
+    const rowsToCheck = [...example.rows, ...rows];
+    const weighted = subject.outputs(subject.fit(example.rows, example.y, { weights }), rowsToCheck);
     if (kind === "repeat") {
-      const expected = subject.outputs(
-        subject.fit(repeated(example.rows), repeated(example.y)),
-        example.rows,
-      );
+      const expected = subject.outputs(subject.fit(repeated(example.rows), repeated(example.y)), rowsToCheck);
       expectOutputs(weighted, expected, "weighting in place of repeating", 1e-7);
     } else {
       expectThat(
-        String(weighted) !== String(subject.fittedOutputs(example.rows, example.y)),
+        String(weighted) !== String(subject.outputs(subject.fit(example.rows, example.y), rowsToCheck)),
         "weights change the model",
       );
     }

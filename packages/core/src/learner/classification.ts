@@ -1,7 +1,11 @@
 // What all classifiers do with their labels.
+
+import type { Features } from "../data/features.js";
+import { Matrix } from "../data/matrix.js";
 import { columnInfo, type Label, type Schema, schemaOf } from "../data/schema.js";
 import { type Classes, readClasses, type Target } from "../data/target.js";
 import { countOf, describeValue } from "../messages.js";
+import type { ClassifierModel, PredictOptions } from "./types.js";
 
 /** y for fitting a classifier. It throws if there is nothing to tell apart, or if y is no set of classes. */
 export function readTrainingClasses<Class extends Label>(y: Target<Class>, rowCount: number): Classes<Class> {
@@ -56,4 +60,21 @@ export function likeliestClasses<Class extends Label>(
     labels[row] = classes[best];
   }
   return labels;
+}
+
+/** A classifier's members, from the function that gives its probabilities row by row. */
+export function classifierMembers<Class extends Label>(
+  classes: readonly Class[],
+  probabilities: (X: Features, options?: PredictOptions) => Float64Array,
+): Pick<ClassifierModel<Class>, "task" | "classes" | "predict" | "predictProba"> {
+  const schema = classSchema(classes);
+  return {
+    task: "classification",
+    classes: Object.freeze(classes),
+    predict: (X, options) => likeliestClasses(probabilities(X, options), classes),
+    predictProba(X, options) {
+      const data = probabilities(X, options);
+      return new Matrix(data, [data.length / classes.length, classes.length], schema);
+    },
+  };
 }

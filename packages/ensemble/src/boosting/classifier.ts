@@ -10,10 +10,9 @@ import {
 import {
   checkFitOptions,
   classFactors,
-  classSchema,
+  classifierMembers,
   defineLearner,
   type LearnerFactory,
-  likeliestClasses,
   parseSaved,
   readFeatures,
   readKnownClasses,
@@ -91,7 +90,6 @@ function createModel<Class extends Label>(
   classes: readonly Class[],
 ): GradientBoostingClassifierModel<Class> {
   const score = scorerOf(FORMAT.type, boosted);
-  const schema = classSchema(classes);
   const { shap, ...description } = describeBoosted(boosted);
   // Going by the probabilities, and not the scores, keeps the two in step when rounding makes a tie.
   function probabilities(X: Features, options?: PredictOptions): Float64Array {
@@ -100,18 +98,12 @@ function createModel<Class extends Label>(
   }
   return Object.freeze({
     type: FORMAT.type,
-    task: "classification",
-    classes: Object.freeze(classes),
+    ...classifierMembers(classes, probabilities),
     ...description,
     shap:
       classes.length === 2
         ? (X: Features, options?: PredictOptions) => forBothClasses(shap(X, options))
         : shap,
-    predict: (X: Features, options?: PredictOptions) => likeliestClasses(probabilities(X, options), classes),
-    predictProba(X: Features, options?: PredictOptions): Matrix {
-      const data = probabilities(X, options);
-      return new Matrix(data, [data.length / classes.length, classes.length], schema);
-    },
     toJSON: () => saveModel(FORMAT, { classes, ...packBoosted(boosted) }),
   });
 }

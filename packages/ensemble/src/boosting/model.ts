@@ -1,9 +1,8 @@
 // What the boosting regressor and classifier have in common once fitted.
+
 import type { Features, Model, PredictOptions, SavedModel, Schema } from "@ml/core";
 import {
-  checkPredictOptions,
   frozenCopy,
-  matchFeatures,
   packArray,
   parseSaved,
   requireSound,
@@ -12,7 +11,7 @@ import {
   savedSchema,
   savedWarnings,
 } from "@ml/core/authoring";
-import { packTrees, type Shap, shapOf, TreePredictor, type Trees, unpackTrees } from "@ml/tree";
+import { onFeatures, packTrees, type Shap, shapOf, TreePredictor, type Trees, unpackTrees } from "@ml/tree";
 import * as v from "valibot";
 
 /** The result of boosting. Tree `t` adds to output `t % baselines.length`. */
@@ -56,13 +55,10 @@ export function scorerOf(
   type: string,
   { schema, trees, baselines }: Boosted,
 ): (X: Features, options?: PredictOptions) => Float64Array {
-  const predictor = new TreePredictor(trees, schema, baselines.length);
+  const sumsOf = onFeatures(type, new TreePredictor(trees, schema, baselines.length));
   const offsets = Float64Array.from(baselines);
   return (X, options) => {
-    checkPredictOptions(type, options);
-    const reader = matchFeatures(X, schema);
-    const scores = predictor.sum(reader);
-    reader.reportUnseen(options?.onWarning);
+    const scores = sumsOf(X, options);
     for (let place = 0; place < scores.length; ) {
       for (let output = 0; output < offsets.length; output++) scores[place++] += offsets[output];
     }

@@ -1,26 +1,24 @@
 // What bagging, AdaBoost, voting and stacking share: reading and matching X, the model's methods, and saving.
-import {
-  type Classifier,
-  type ClassifierModel,
-  type Features,
-  type FitOptions,
-  type Label,
+
+import type {
+  Classifier,
+  Features,
+  FitOptions,
   Matrix,
-  type Model,
-  type NumericTarget,
-  type PredictOptions,
-  type Regressor,
-  type SavedModel,
-  type Target,
+  Model,
+  NumericTarget,
+  PredictOptions,
+  Regressor,
+  SavedModel,
+  Target,
 } from "@ml/core";
 import {
   checkFitOptions,
   checkPredictOptions,
-  classSchema,
+  classifierMembers,
   countOf,
   defineLearner,
   type LearnerFactory,
-  likeliestClasses,
   matchFeatures,
   option,
   type Rule,
@@ -106,26 +104,15 @@ function createModel(type: string, { ensemble, outputs, extras, pack }: Assembly
     return result;
   }
 
-  function classifierMethods(labels: readonly Label[]): Omit<ClassifierModel, Exclude<keyof Model, "task">> {
-    const columns = classSchema(labels);
-    return {
-      task: "classification",
-      classes: Object.freeze(labels),
-      predict: (X, options) => likeliestClasses(outputsFor(X, options), labels),
-      predictProba(X, options) {
-        const data = outputsFor(X, options);
-        return new Matrix(data, [data.length / labels.length, labels.length], columns);
-      },
-    };
-  }
-
   return Object.freeze({
     type,
     schema,
     warnings: Object.freeze([...warnings]),
     estimators: Object.freeze(members.map(({ model }) => model)),
     ...extras,
-    ...(classes ? classifierMethods(classes) : { task: "regression" as const, predict: outputsFor }),
+    ...(classes
+      ? classifierMembers(classes, outputsFor)
+      : { task: "regression" as const, predict: outputsFor }),
     toJSON: () =>
       saveModel({ type, formatVersion: FORMAT_VERSION }, { ...packEnsemble(ensemble), ...pack() }),
   });

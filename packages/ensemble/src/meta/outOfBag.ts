@@ -1,4 +1,5 @@
-import { countOf, gather, indexes, likeliestClasses, moments, sum } from "@ml/core/authoring";
+import { countOf, indexes } from "@ml/core/authoring";
+import { outOfBagScore } from "../outOfBagScore.js";
 import { type Member, outputCountOf, outputsOf, QUIET, submatrix } from "./members.js";
 import type { Problem } from "./training.js";
 
@@ -7,18 +8,6 @@ export interface OutOfBag {
   readonly outputs: Float64Array;
   /** Accuracy or R² over the other rows, or null if there are none. */
   readonly score: number | null;
-}
-
-function rSquared(targets: Float64Array, predictions: Float64Array, weights: Float64Array): number {
-  const errors = moments(
-    targets.map((target, row) => target - predictions[row]),
-    weights,
-  );
-  const rootMeanSquare = Math.hypot(errors.mean, errors.deviation);
-  const { mean, deviation } = moments(targets, weights);
-  // A constant target scores 1 if it is predicted, up to the rounding of a mean, and otherwise 0.
-  if (deviation === 0) return Number(rootMeanSquare <= 1e-12 * Math.abs(mean));
-  return 1 - (rootMeanSquare / deviation) ** 2;
 }
 
 /** Averages, for each training row, the members that did not draw it. */
@@ -58,17 +47,6 @@ export class OutOfBagTally {
           "mark as missing. Raise nEstimators to cover them.",
       );
     }
-    return { outputs, score: this.#score(outputs) };
-  }
-
-  #score(outputs: Float64Array): number | null {
-    const { classes, targets, weights } = this.problem;
-    const rows = indexes(targets.length).filter((row) => this.#counts[row] > 0 && weights?.[row] !== 0);
-    if (rows.length === 0) return null;
-    const rowWeights = weights ? gather(weights, rows) : new Float64Array(rows.length).fill(1);
-    if (!classes) return rSquared(gather(targets, rows), gather(outputs, rows), rowWeights);
-    const predicted = likeliestClasses(outputs, classes);
-    const isRight = (row: number) => predicted[row] === classes[targets[row]];
-    return sum(rowWeights.filter((_, place) => isRight(rows[place]))) / sum(rowWeights);
+    return { outputs, score: outOfBagScore(outputs, this.problem) };
   }
 }

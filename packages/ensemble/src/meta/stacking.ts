@@ -61,7 +61,7 @@ export interface StackingOptions<Estimator = Classifier | Regressor> {
   readonly finalEstimator: Estimator | null;
   /** The number of folds, which for classes are stratified. Default 5. */
   readonly cv: number;
-  /** Whether rows go to the folds at random, by `seed`, and not in runs. Default false. */
+  /** Whether rows go to the folds at random, by `seed`, and not in runs. Default true. */
   readonly shuffle: boolean;
   /** Whether the final learner also sees X. Default false. */
   readonly passthrough: boolean;
@@ -217,7 +217,7 @@ function stacking<Kind extends SupervisedTask>(
       estimators: panelRule(task),
       finalEstimator: learnerRule(task),
       cv: option.integer(5, { min: 2 }),
-      shuffle: option.boolean(false),
+      shuffle: option.boolean(true),
       passthrough: option.boolean(false),
       seed: option.seed(),
     },

@@ -27,7 +27,10 @@ test("a failed voter loses its weight, and is named", () => {
 test("the final learner is fitted out of fold, and predicts from members fitted on all rows", () => {
   const final = probe({ predict: ([value]) => value });
   const estimators = { mean: probe().learner, bad: failing(({ index }) => index === 2) };
-  const model = stackingRegressor({ estimators, finalEstimator: final.learner, cv: 2 }).fit(X, y);
+  const model = stackingRegressor({ estimators, finalEstimator: final.learner, cv: 2, shuffle: false }).fit(
+    X,
+    y,
+  );
   expect(final.calls.map((call) => call.X)).toEqual([column([52, 52, 1, 1])]);
   expect([...model.predict([[0]])]).toEqual([26.5]);
   expect(model.warnings).toEqual([expect.stringMatching(/"bad" failed.*fold 1/)]);
@@ -36,7 +39,11 @@ test("the final learner is fitted out of fold, and predicts from members fitted 
 test("a class missing from a training fold does not shift the columns", () => {
   const tree = decisionTreeClassifier();
   const fit = vi.fn(tree.fit);
-  const learner = stackingClassifier({ estimators: [tree], finalEstimator: { ...tree, options: {}, fit } });
+  const learner = stackingClassifier({
+    estimators: [tree],
+    finalEstimator: { ...tree, options: {}, fit },
+    shuffle: false,
+  });
   const model = learner.fit(column([0, 5, 6, 10, 11]), [..."abbcc"]);
   expect([...fit.mock.calls[0][0].data]).toEqual([0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1]);
   expect(model.warnings).toEqual([expect.stringMatching(/missing from a training fold.*"a"/)]);

@@ -49,7 +49,12 @@ test.each(fixture.stacking)(
   "stacking matches scikit-learn: $target, $options",
   ({ target, options, outputs }) => {
     const stacking = target === "number" ? stackingRegressor : stackingClassifier;
-    const learner = stacking({ ...options, estimators: trees(target), finalEstimator: tree(target, 2) });
+    const learner = stacking({
+      shuffle: false,
+      ...options,
+      estimators: trees(target),
+      finalEstimator: tree(target, 2),
+    });
     expectClose(outputsOf(learner.fit(X, targets[target])), outputs, 1e-6);
   },
 );

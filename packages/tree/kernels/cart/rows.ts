@@ -11,8 +11,10 @@ export function sampleRows(grower: Grower): i32 {
   for (let row = 0; row < rowCount; row++) timesDrawn[row] = i32(job.strataCount === 0);
   for (let stratum = 0, start = 0; stratum < job.strataCount; start = job.strataEnds[stratum++]) {
     const size = <f64>(job.strataEnds[stratum] - start);
-    for (let draw = 0; draw < job.drawsPerStratum; draw++)
-      timesDrawn[job.strataRows[start + <i32>(grower.random() * size)]] += 1;
+    for (let draw = 0; draw < job.drawsPerStratum; draw++) {
+      const row = job.strataRows[start + <i32>(grower.random() * size)];
+      timesDrawn[row] += 1;
+    }
   }
 
   const isSampled = grower.output.isSampled;

@@ -7,10 +7,17 @@ import type {
   RegressorModel,
   Target,
 } from "@ml/core";
-import { defineLearner, type LearnerFactory, parseSaved, savedLabels, saveModel } from "@ml/core/authoring";
+import {
+  classifierMembers,
+  defineLearner,
+  type LearnerFactory,
+  parseSaved,
+  savedLabels,
+  saveModel,
+} from "@ml/core/authoring";
 import * as v from "valibot";
 import { prune } from "../explain/prune.js";
-import { averagerOf, classifierMembers } from "../predicting/averages.js";
+import { averagerOf } from "../predicting/averages.js";
 import { growTrees } from "./growTrees.js";
 import { type DecisionTree, type DecisionTreeModel, describeTree, packTree, unpackTree } from "./model.js";
 import {

@@ -1,13 +1,6 @@
 // What a decision tree and a forest predict: the mean of the leaves that a row reaches.
-import {
-  type ClassifierModel,
-  type Features,
-  type Label,
-  Matrix,
-  type PredictOptions,
-  type Schema,
-} from "@ml/core";
-import { checkPredictOptions, classSchema, likeliestClasses, matchFeatures } from "@ml/core/authoring";
+import type { Features, PredictOptions, Schema } from "@ml/core";
+import { checkPredictOptions, matchFeatures } from "@ml/core/authoring";
 import type { Trees } from "../format/trees.js";
 import { TreePredictor } from "./predictor.js";
 
@@ -32,22 +25,5 @@ export function averagerOf(type: string, trees: Trees, schema: Schema): RowFunct
     const sums = sumsOf(X, options);
     for (let place = 0; place < sums.length; place++) sums[place] /= treeCount;
     return sums;
-  };
-}
-
-/** A classifier's members, from the function that gives its probabilities. */
-export function classifierMembers<Class extends Label>(
-  classes: readonly Class[],
-  probabilities: RowFunction,
-): Pick<ClassifierModel<Class>, "task" | "classes" | "predict" | "predictProba"> {
-  const schema = classSchema(classes);
-  return {
-    task: "classification",
-    classes: Object.freeze(classes),
-    predict: (X, options) => likeliestClasses(probabilities(X, options), classes),
-    predictProba(X, options) {
-      const data = probabilities(X, options);
-      return new Matrix(data, [data.length / classes.length, classes.length], schema);
-    },
   };
 }

@@ -1,0 +1,89 @@
+import { type DatasetSpec, describeDataset, hasRealData, isRegression, REAL_FILES } from "../datasets.js";
+import { later, type Ours, type Peer } from "../measurement.js";
+import { duration, printHeader, printRow, SPEED_COLUMNS, significant, speedCells } from "../report.js";
+import { measureOurs, measurePeers } from "../run.js";
+import type { Suite } from "./suite.js";
+
+/** A family with its default options, in our library and in scikit-learn. */
+function pair(family: string, data: DatasetSpec): [Ours, Peer[]] {
+  const learner = `${family}${isRegression(data) ? "Regressor" : "Classifier"}`;
+  const containers = "file" in data ? ({ container: "table", rowContainer: "records" } as const) : {};
+  return [{ learner, options: {}, ...containers }, [{ library: "scikit-learn", options: { learner } }]];
+}
+
+const TREE = { rows: 50_000, columns: 20, classes: 2 };
+const FOREST = { ...TREE, rows: 20_000 };
+const CASES = [
+  ["decisionTree", TREE],
+  ["decisionTree", { ...TREE, classes: 0 }],
+  ["decisionTree", { ...TREE, classes: 10 }],
+  ["decisionTree", { ...TREE, rows: 5000, columns: 500 }],
+  ["randomForest", FOREST],
+  ["randomForest", { ...FOREST, classes: 0 }],
+  ["randomForest", { ...FOREST, classes: 10 }],
+  ["randomForest", { ...FOREST, rows: 5000, columns: 500 }],
+  ["randomForest", { ...FOREST, rows: 150, columns: 4 }],
+  ["extraTrees", FOREST],
+] as const;
+
+export const treeSpeed: Suite = {
+  name: "trees",
+  packages: ["tree", "ensemble"],
+  run({ threads, repeats, seed, wants }) {
+    printHeader("Trees and forests: ours / scikit-learn. Loss is the error rate, or RMSE", SPEED_COLUMNS);
+    for (const [family, shape] of CASES) {
+      const job = {
+        data: { ...shape, seed, testRows: shape.columns === 20 ? 100_000 : undefined },
+        threads,
+        repeats,
+        countsErrors: true,
+      };
+      const name = `${family}, ${describeDataset(job.data)}`;
+      const [ours, peers] = pair(family, job.data);
+      if (wants(name)) printRow([name, ...speedCells(measureOurs(job, ours), measurePeers(job, peers))]);
+    }
+  },
+};
+
+export const largeForest: Suite = {
+  name: "saving",
+  packages: ["ensemble"],
+  run({ threads, seed }) {
+    if (!hasRealData) return;
+    printHeader("A random forest of 500 trees on diamonds.csv", ["Fit", "Save", "Load", "Saved MB"]);
+    const job = { data: { file: "diamonds.csv", seed }, threads, repeats: 0, saves: true };
+    const {
+      fit,
+      save = [],
+      load = [],
+      savedBytes = 0,
+    } = measureOurs(job, { ...pair("randomForest", job.data)[0], options: { nEstimators: 500 } });
+    printRow([...[fit, save, load].map((times) => duration(later(times))), Math.round(savedBytes / 1e6)]);
+  },
+};
+
+const FAMILIES = ["randomForest", "extraTrees", "bagging", "adaBoost"];
+
+export const ensembleQuality: Suite = {
+  name: "quality",
+  packages: ["ensemble"],
+  run({ threads, seed, wants }) {
+    if (!hasRealData)
+      return console.log("\nThe comparison of quality was skipped: it needs the real data (set ML_SHARED).");
+    printHeader("Held-out error rate or RMSE with no options: ours / scikit-learn", ["Data", ...FAMILIES]);
+    for (const file of Object.keys(REAL_FILES).filter(wants)) {
+      const job = { data: { file, seed }, threads, repeats: 0, countsErrors: true };
+      const pairs = FAMILIES.map((family) => pair(family, job.data));
+      const theirs = measurePeers(
+        job,
+        pairs.flatMap(([, peers]) => peers),
+      );
+      printRow([
+        file,
+        ...pairs.map(([ours], place) =>
+          [measureOurs(job, ours), theirs[place]].map(({ loss }) => significant(loss)).join(" / "),
+        ),
+      ]);
+    }
+  },
+};

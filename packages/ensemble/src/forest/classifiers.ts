@@ -1,0 +1,88 @@
+import {
+  type ClassifierModel,
+  type Features,
+  type FitOptions,
+  type Label,
+  Matrix,
+  type Target,
+} from "@ml/core";
+import {
+  classifierMembers,
+  classSchema,
+  defineLearner,
+  type LearnerFactory,
+  parseSaved,
+  savedLabels,
+  saveModel,
+} from "@ml/core/authoring";
+import { averagerOf, readClassificationProblem } from "@ml/tree";
+import * as v from "valibot";
+import {
+  describeForest,
+  type Forest,
+  type ForestModel,
+  fitForest,
+  packForest,
+  unpackForest,
+} from "./forest.js";
+import { checkSampling, type ForestClassifierOptions, forestClassifierRules } from "./options.js";
+
+export type ForestClassifierModel<Class extends Label = Label> = ForestModel &
+  ClassifierModel<Class> & {
+    /** With `oobScore`, each training row's out-of-bag probabilities, or NaN if it has none. */
+    readonly oobProba: Matrix | null;
+  };
+
+type Fit = <Class extends Label>(
+  X: Features,
+  y: Target<Class>,
+  options?: FitOptions,
+) => ForestClassifierModel<Class>;
+type Factory = LearnerFactory<"classification", ForestClassifierOptions, Fit, ForestClassifierModel>;
+
+function defineForestClassifier(type: string, { cutsAtRandom }: { cutsAtRandom: boolean }): Factory {
+  const format = { type, formatVersion: 1 };
+
+  function createModel<Class extends Label>(
+    forest: Forest,
+    classes: readonly Class[],
+  ): ForestClassifierModel<Class> {
+    const { trees, schema, oobOutputs } = forest;
+    const oobShape = [oobOutputs.length / classes.length, classes.length] as const;
+    return Object.freeze({
+      type,
+      ...describeForest(forest),
+      ...classifierMembers(classes, averagerOf(type, trees, schema)),
+      oobProba: oobOutputs.length > 0 ? new Matrix(oobOutputs.slice(), oobShape, classSchema(classes)) : null,
+      toJSON: () => saveModel(format, { classes, ...packForest(forest) }),
+    });
+  }
+
+  return defineLearner({
+    ...format,
+    task: "classification",
+    rules: forestClassifierRules(!cutsAtRandom),
+    checkOptions: (options) => checkSampling(type, options),
+    fitWith:
+      (options): Fit =>
+      (X, y, fitOptions = {}) => {
+        const problem = readClassificationProblem(type, X, y, fitOptions, options);
+        return createModel(fitForest(problem, options, fitOptions, cutsAtRandom), problem.classes);
+      },
+    load(saved) {
+      const { classes } = parseSaved(saved, { classes: v.pipe(savedLabels(), v.minLength(2)) });
+      return createModel(unpackForest(saved, classes.length), classes);
+    },
+  });
+}
+
+/** The mean class shares of deep trees, each grown on a bootstrap sample (Breiman 2001). */
+export const randomForestClassifier: Factory = /* @__PURE__ */ defineForestClassifier(
+  "randomForestClassifier",
+  { cutsAtRandom: false },
+);
+
+/** The mean class shares of deep trees that try one random cut in each column (Geurts, Ernst and Wehenkel 2006). */
+export const extraTreesClassifier: Factory = /* @__PURE__ */ defineForestClassifier("extraTreesClassifier", {
+  cutsAtRandom: true,
+});

@@ -1,0 +1,70 @@
+import type { Features, FitOptions, NumericTarget, RegressorModel } from "@ml/core";
+import { defineLearner, type LearnerFactory, parseSaved, savedNumbers, saveModel } from "@ml/core/authoring";
+import { averagerOf, readRegressionProblem } from "@ml/tree";
+import {
+  describeForest,
+  type Forest,
+  type ForestModel,
+  fitForest,
+  packForest,
+  unpackForest,
+} from "./forest.js";
+import { checkSampling, type ForestRegressorOptions, forestRegressorRules } from "./options.js";
+import { packDraws, type QuantilePredictor, quantilePredictor, unpackDraws } from "./quantiles.js";
+
+export type ForestRegressorModel = ForestModel &
+  RegressorModel &
+  QuantilePredictor & {
+    /** With `oobScore`, each training row's out-of-bag prediction, or NaN if it has none. */
+    readonly oobPrediction: Float64Array | null;
+  };
+
+type Fit = (X: Features, y: NumericTarget, options?: FitOptions) => ForestRegressorModel;
+type Factory = LearnerFactory<"regression", ForestRegressorOptions, Fit, ForestRegressorModel>;
+
+function defineForestRegressor(type: string, { cutsAtRandom }: { cutsAtRandom: boolean }): Factory {
+  const format = { type, formatVersion: 1 };
+
+  function createModel(forest: Forest & { draws: Float64Array }): ForestRegressorModel {
+    const { trees, schema, draws, oobOutputs } = forest;
+    return Object.freeze({
+      type,
+      task: "regression",
+      ...describeForest(forest),
+      ...quantilePredictor(type, trees, schema, draws),
+      oobPrediction: oobOutputs.length > 0 ? oobOutputs.slice() : null,
+      predict: averagerOf(type, trees, schema),
+      toJSON: () => saveModel(format, { ...packForest(forest), draws: packDraws(trees, draws) }),
+    });
+  }
+
+  return defineLearner({
+    ...format,
+    task: "regression",
+    rules: forestRegressorRules(!cutsAtRandom),
+    checkOptions: (options) => checkSampling(type, options),
+    fitWith:
+      (options): Fit =>
+      (X, y, fitOptions = {}) =>
+        createModel(
+          fitForest(readRegressionProblem(type, X, y, fitOptions), options, fitOptions, cutsAtRandom),
+        ),
+    load(saved) {
+      const forest = unpackForest(saved);
+      return createModel({
+        ...forest,
+        draws: unpackDraws(forest.trees, parseSaved(saved, { draws: savedNumbers() }).draws),
+      });
+    },
+  });
+}
+
+/** The mean of deep trees, each grown on a bootstrap sample (Breiman 2001). */
+export const randomForestRegressor: Factory = /* @__PURE__ */ defineForestRegressor("randomForestRegressor", {
+  cutsAtRandom: false,
+});
+
+/** The mean of deep trees that try one random cut in each column (Geurts, Ernst and Wehenkel 2006). */
+export const extraTreesRegressor: Factory = /* @__PURE__ */ defineForestRegressor("extraTreesRegressor", {
+  cutsAtRandom: true,
+});

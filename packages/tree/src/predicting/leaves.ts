@@ -1,0 +1,27 @@
+import type { Schema } from "@ml/core";
+import type { RowSource } from "@ml/core/authoring";
+import type { Trees } from "../format/trees.js";
+import { TreePredictor } from "./predictor.js";
+
+const LEAVES_AT_ONCE = 2 ** 20;
+
+/** Gives the function that shows `visit` the node that each row reaches in every tree. The array is only lent. */
+export function forEachRowsLeaves(
+  trees: Trees,
+  schema: Schema,
+): (source: RowSource, visit: (leaves: Float64Array, row: number) => void) => void {
+  const treeCount = trees.roots.length;
+  const predictor = new TreePredictor(trees, schema, treeCount, "leaves");
+  const blockRows = Math.ceil(LEAVES_AT_ONCE / treeCount);
+  return (source, visit) => {
+    for (let first = 0; first < source.rowCount; first += blockRows) {
+      const rowCount = Math.min(blockRows, source.rowCount - first);
+      const leaves = predictor.sum({
+        rowCount,
+        read: (start, end, ...into) => source.read(first + start, first + end, ...into),
+      });
+      for (let row = 0; row < rowCount; row++)
+        visit(leaves.subarray(row * treeCount, (row + 1) * treeCount), first + row);
+    }
+  };
+}
