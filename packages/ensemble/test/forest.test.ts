@@ -145,3 +145,19 @@ test("contributions sum to the prediction", () => {
   for (const [code, values] of classifier.shap(rows).entries())
     expectClose(sums(values), classifier.predictProba(rows).column(code));
 });
+
+test("a column with a level for every row or two does not crowd out the one that matters", () => {
+  const sample = (seed) => {
+    const { X, random } = noisyExample(800, seed, 3);
+    return {
+      X: X.map(([a], row) => [a, `ticket ${seed} ${row >> 1}`]),
+      y: X.map(([a]) => a + random.normal() / 2 > 0),
+    };
+  };
+  const [training, fresh] = [sample(1), sample(2)];
+  const model = randomForestClassifier({ maxFeatures: null, minSamplesLeaf: 20 }).fit(training.X, training.y);
+  const predicted = model.predict(fresh.X, { onWarning() {} });
+  // The best possible accuracy is 1 - arctan(1/2) / π, or 0.852.
+  expect(mean(predicted.map((label, row) => Number(label === fresh.y[row])))).toBeGreaterThan(0.81);
+  expect(model.featureImportances).toEqual([1, 0]);
+});

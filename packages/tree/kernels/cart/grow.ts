@@ -5,8 +5,9 @@ import { entryOf, rankOf, sortEntries } from "./entries";
 import { describeNode } from "./impurity";
 import { CartJob, CartNode, Grower } from "./job";
 import { splitLevels } from "./levelSplits";
-import { splitNumbers, splitNumbersAtRandom } from "./numberSplits";
+import { placeThreshold, splitNumbers } from "./numberSplits";
 import { writeTree } from "./output";
+import { splitNumbersAtRandom } from "./randomSplits";
 import { divideRows, sampleRows } from "./rows";
 
 function gatherEntries(grower: Grower, node: CartNode, column: i32): Span<i64> {
@@ -56,7 +57,9 @@ function findSplit(grower: Grower, node: CartNode): bool {
     searchColumn(grower, node, column);
   }
   if (node.column < 0 || node.gain < grower.minGain) return false;
-  output.codeSetLength += job.columns.setLengths[node.column];
+  const setLength = job.columns.setLengths[node.column];
+  if (setLength === 0 && !job.cutsAtRandom) placeThreshold(grower, node);
+  output.codeSetLength += setLength;
   return true;
 }
 

@@ -10,14 +10,16 @@ export function timesLog(x: v128): v128 {
   return f64x2.mul(x, Vector.log(f64x2.pmax(x, f64x2.splat(1e-300))));
 }
 
-/** The two sides' impurities from their weights and their sums of c² or c ln c, added up. */
-export function riskOfSides(criterion: i32, weights: v128, terms: v128): f64 {
-  if (criterion === ENTROPY) return Vector.sumOfLanes(f64x2.sub(timesLog(weights), terms));
-  return Vector.sumOfLanes(f64x2.sub(weights, f64x2.pmin(weights, f64x2.div(terms, weights))));
-}
+export class Impurity {
+  /** The two sides' impurities from their weights and their sums of c² or c ln c, added up. */
+  @inline static ofSides(criterion: i32, weights: v128, terms: v128): f64 {
+    if (criterion === ENTROPY) return Vector.sumOfLanes(f64x2.sub(timesLog(weights), terms));
+    return Vector.sumOfLanes(f64x2.sub(weights, f64x2.pmin(weights, f64x2.div(terms, weights))));
+  }
 
-export function termsOf(criterion: i32, classWeights: v128): v128 {
-  return criterion === ENTROPY ? timesLog(classWeights) : f64x2.mul(classWeights, classWeights);
+  @inline static termsOf(criterion: i32, classWeights: v128): v128 {
+    return criterion === ENTROPY ? timesLog(classWeights) : f64x2.mul(classWeights, classWeights);
+  }
 }
 
 /** Lists the node's classes and their weights. */
@@ -98,13 +100,11 @@ export class Tally {
     for (let cell = Tally.width(grower) + 1; cell >= 0; cell--) cells[cell] = 0;
   }
 
-  /** Adds a row if `factor` is 1, and nothing if it is 0. */
-  @inline addRow(grower: Grower, row: i32, factor: f64): void {
-    const weight = factor * grower.weightOf(row);
-    this.weight += weight;
-    this.count += factor * grower.countOf(row);
-    if (grower.job.criterion === VARIANCE) this.sums[0] += factor * grower.moments.from(row).as<f64>()[1];
-    else this.sums[<i32>grower.job.targets[row]] += weight;
+  @inline addRow(grower: Grower, row: i32): void {
+    this.weight += grower.weightOf(row);
+    this.count += grower.countOf(row);
+    if (grower.job.criterion === VARIANCE) this.sums[0] += grower.moments.from(row).as<f64>()[1];
+    else this.sums[<i32>grower.job.targets[row]] += grower.weightOf(row);
   }
 
   @inline add(grower: Grower, other: Tally, factor: f64): void {
@@ -129,8 +129,8 @@ export function sideImproves(grower: Grower, side: Tally): bool {
     const code = grower.presentClasses[index];
     terms = f64x2.add(
       terms,
-      termsOf(criterion, f64x2(side.sums[code], grower.classTotals[code] - side.sums[code])),
+      Impurity.termsOf(criterion, f64x2(side.sums[code], grower.classTotals[code] - side.sums[code])),
     );
   }
-  return grower.improves(node.risk - riskOfSides(criterion, f64x2(side.weight, rest), terms));
+  return grower.improves(node.risk - Impurity.ofSides(criterion, f64x2(side.weight, rest), terms));
 }

@@ -25,8 +25,9 @@ export class CartNode {
   threshold: f64;
   /** -1 if there is none. */
   column: i32;
-  /** For numbers, the last rank on the left. */
+  /** For numbers, the last rank on the left and the first on the right. */
   rank: i32;
+  nextRank: i32;
   /** The left child, once the split is made; the right is the next node. */
   left: i32;
   /** Its stretch of the rows. */

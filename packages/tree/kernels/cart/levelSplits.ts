@@ -19,7 +19,7 @@ function tallyLevels(grower: Grower, entries: Span<i64>, length: i32): i32 {
     tally.clear(grower);
     grower.levelRanks[levelCount] = rank;
     for (; place < length && rankOf(entries[place]) === rank; place++)
-      tally.addRow(grower, rowOf(entries[place]), 1);
+      tally.addRow(grower, rowOf(entries[place]));
   }
   return levelCount;
 }

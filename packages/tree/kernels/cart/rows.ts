@@ -69,10 +69,11 @@ export function divideRows(grower: Grower, node: CartNode): i32 {
   let rightCount = 0;
   let hasMissing = false;
   let balance: f64 = 0;
+  const lastOnLeft = node.rank;
   for (let place = node.start; place < node.end; place++) {
     const row = grower.rows[place];
     const rank = ranks[row];
-    let side = i32(rank > node.rank);
+    let side = i32(rank > lastOnLeft);
     if (rank === MISSING_RANK) {
       side = i32(node.missingGoesRight);
       hasMissing = true;

@@ -4,11 +4,25 @@ import { Records, Span } from "@ml/core/kernels/span";
 import { Batch } from "./batch";
 import { Code, fillCodes, hasMissing, Node } from "./nodes";
 
+/** Finished descents are cleared away only this often: until then a leaf leads back to itself. */
+const STEPS_PER_SWEEP: i32 = 3;
+
+/** One row on its way down one tree. */
+@unmanaged
+class Descent {
+  node: Node;
+  row: Span<f64>;
+  codes: Span<Code>;
+  number: i32;
+}
+
 @unmanaged
 class DescentJob {
   nodes: Records<Node>;
   roots: Span<i32>;
   treeCount: i32;
+  /** The steps before the first sweep: about the depth at which rows begin to finish. */
+  firstSteps: i32;
   isCategory: Span<u8>;
   hasCategories: bool;
   /** Whether to give the leaves' numbers, and not the sum of their values. */
@@ -18,42 +32,11 @@ class DescentJob {
   shareClasses: Span<i32>;
   shareValues: Span<f64>;
   batch: Batch;
-  /** For each thread: the codes of one task's rows; and `room` each of where descents are, and which go on. */
+  /** For each thread: the codes of one task's rows, and `room` each of descents and of the leaves that they reach. */
   codes: Span<Code>;
   room: i32;
-  places: Span<u32>;
-  unfinished: Span<i32>;
-
-  /** Takes descent i, on the row at `i * stride`, from `places[i]` to a leaf. */
-  @inline descend(
-    places: Span<Node>,
-    unfinished: Span<i32>,
-    count: i32,
-    rows: Span<f64>,
-    codes: Span<Code>,
-    stride: i32,
-    testsCodes: bool,
-  ): void {
-    for (let descent = 0; descent < count; descent++) unfinished[descent] = descent;
-    let last = unfinished.from(count);
-    do {
-      let kept = unfinished;
-      let next = unfinished;
-      do {
-        const descent = next[0];
-        const node = places[descent].next(
-          rows.from(descent * stride),
-          codes.from(descent * stride),
-          testsCodes,
-        );
-        places[descent] = node;
-        kept[0] = descent;
-        kept = kept.from(i32(node.left !== node));
-        next = next.from(1);
-      } while (next !== last);
-      last = kept;
-    } while (last !== unfinished);
-  }
+  descents: Records<Descent>;
+  leaves: Span<u32>;
 
   @inline addLeaf(leaf: Node, tree: i32, sums: Span<f64>): void {
     if (this.givesLeaves) {
@@ -69,27 +52,36 @@ class DescentJob {
   }
 }
 
-function descendWithCodes(
-  job: DescentJob,
-  places: Span<Node>,
-  unfinished: Span<i32>,
-  count: i32,
-  rows: Span<f64>,
-  codes: Span<Code>,
-  stride: i32,
-): void {
-  job.descend(places, unfinished, count, rows, codes, stride, true);
+function stepWithCodes(descents: Records<Descent>, last: Records<Descent>): void {
+  let next = descents;
+  do {
+    const descent = next.at(0);
+    descent.node = descent.node.next(descent.row, descent.codes, true);
+    next = next.from(1);
+  } while (next !== last);
 }
 
-function descendNumbers(
-  job: DescentJob,
-  places: Span<Node>,
-  unfinished: Span<i32>,
-  count: i32,
-  rows: Span<f64>,
-  stride: i32,
-): void {
-  job.descend(places, unfinished, count, rows, job.codes, stride, false);
+function stepNumbers(descents: Records<Descent>, last: Records<Descent>): void {
+  let next = descents;
+  do {
+    const descent = next.at(0);
+    descent.node = descent.node.next(descent.row, changetype<Span<Code>>(0), false);
+    next = next.from(1);
+  } while (next !== last);
+}
+
+/** Notes where each descent is, keeps those that are not at a leaf, and gives their end. */
+function sweep(descents: Records<Descent>, last: Records<Descent>, leaves: Span<Node>): Records<Descent> {
+  let kept = descents;
+  let next = descents;
+  do {
+    const node = next.at(0).node;
+    leaves[next.at(0).number] = node;
+    v128.store(changetype<usize>(kept), v128.load(changetype<usize>(next)));
+    kept = kept.from(i32(node.left !== node));
+    next = next.from(1);
+  } while (next !== last);
+  return kept;
 }
 
 /** A task takes some of the batch's rows through every tree. One row goes down all the trees at once. */
@@ -99,8 +91,8 @@ export function descendTrees(job: DescentJob, task: i32, thread: i32): void {
   const rowCount = batch.rowCountOf(task);
   const sums = batch.clearedSumsOf(task);
   const codes = job.codes.from(thread * batch.rowsPerTask * batch.columnCount);
-  const places = job.places.from(thread * job.room).as<Node>();
-  const unfinished = job.unfinished.from(thread * job.room);
+  const descents = job.descents.from(thread * job.room);
+  const leaves = job.leaves.from(thread * job.room).as<Node>();
   const hasCodes = job.hasCategories || hasMissing(rows, rowCount * batch.columnCount);
   if (hasCodes) fillCodes(job.isCategory, batch.columnCount, rows, rowCount, codes);
 
@@ -110,12 +102,23 @@ export function descendTrees(job: DescentJob, task: i32, thread: i32): void {
   const stride = treeStep ? 0 : batch.columnCount;
   const sumStride = treeStep ? 0 : batch.outputCount;
   for (let tree = 0; tree < job.treeCount; tree += treeStep ? count : 1) {
-    for (let descent = 0; descent < count; descent++)
-      places[descent] = job.nodes.at(job.roots[tree + descent * treeStep]);
-    if (hasCodes) descendWithCodes(job, places, unfinished, count, rows, codes, stride);
-    else descendNumbers(job, places, unfinished, count, rows, stride);
-    for (let descent = 0; descent < count; descent++) {
-      job.addLeaf(places[descent], tree + descent * treeStep, sums.from(descent * sumStride));
+    for (let number = 0; number < count; number++) {
+      const descent = descents.at(number);
+      descent.node = job.nodes.at(job.roots[tree + number * treeStep]);
+      descent.row = rows.from(number * stride);
+      descent.codes = codes.from(number * stride);
+      descent.number = number;
+    }
+    let last = descents.from(count);
+    for (let steps = job.firstSteps; last !== descents; steps = STEPS_PER_SWEEP) {
+      for (let step = 0; step < steps; step++) {
+        if (hasCodes) stepWithCodes(descents, last);
+        else stepNumbers(descents, last);
+      }
+      last = sweep(descents, last, leaves);
+    }
+    for (let number = 0; number < count; number++) {
+      job.addLeaf(leaves[number], tree + number * treeStep, sums.from(number * sumStride));
     }
   }
 }

@@ -29,10 +29,20 @@ export function branchCondition(
   };
 }
 
-/** A number has every digit that tells it from its neighbours. Dates are whole milliseconds, so flooring is exact. */
-function boundText({ type }: ColumnInfo, bound: number): string {
+/**
+ * A bound, with the signs for the values below and above it. A threshold lies a hair under the middle
+ * of two values, so where that is a short number, "< 6.5" is printed for "<= 6.49999999995".
+ */
+function boundText({ type }: ColumnInfo, bound: number): { text: string; below: string; above: string } {
+  // Dates are whole milliseconds, so flooring is exact.
   const date = new Date(Math.floor(bound));
-  return type === "date" && !Number.isNaN(date.getTime()) ? date.toISOString() : String(bound);
+  if (type === "date" && !Number.isNaN(date.getTime()))
+    return { text: date.toISOString(), below: "<=", above: ">" };
+  const short = Number(bound.toPrecision(8));
+  const isJustAbove = short > bound && short - bound < Math.min(1e-4, 1e-9 * Math.abs(short));
+  return isJustAbove
+    ? { text: String(short), below: "<", above: ">=" }
+    : { text: String(bound), below: "<=", above: ">" };
 }
 
 export function conditionText(info: ColumnInfo, { above, atMost, levels, takesMissing }: Condition): string {
@@ -44,7 +54,8 @@ export function conditionText(info: ColumnInfo, { above, atMost, levels, takesMi
     return `${name} ${labels.length === 1 ? `is ${labels[0]}` : `in {${labels.join(", ")}}`}${orMissing}`;
   }
   if (above === -Infinity && atMost === Infinity) return `${name} is present${orMissing}`;
-  if (atMost === Infinity) return `${name} > ${boundText(info, above)}${orMissing}`;
-  const lower = above === -Infinity ? "" : `${boundText(info, above)} < `;
-  return `${lower}${name} <= ${boundText(info, atMost)}${orMissing}`;
+  const [low, high] = [boundText(info, above), boundText(info, atMost)];
+  if (atMost === Infinity) return `${name} ${low.above} ${low.text}${orMissing}`;
+  const lower = above === -Infinity ? "" : `${low.text} ${low.above.replace(">", "<")} `;
+  return `${lower}${name} ${high.below} ${high.text}${orMissing}`;
 }

@@ -1,6 +1,6 @@
 // Prepares whole trees, alone or in a forest, for the kernel that takes rows down paths of any length.
 import type { Arena } from "@ml/core/authoring";
-import { DescentJob, descendTrees } from "../generated/predict.js";
+import { Descent, DescentJob, descendTrees } from "../generated/predict.js";
 import { uploadNodes } from "./linkedNodes.js";
 import type { TreeSum, UploadedTrees } from "./treeSum.js";
 import { walkNanoseconds } from "./walker.js";
@@ -12,6 +12,7 @@ export function uploadForDescent(arena: Arena, sum: TreeSum): UploadedTrees {
     ...uploadNodes(arena, sum),
     roots: arena.copy(Int32Array, roots),
     treeCount: roots.length,
+    firstSteps: Math.max(1, Math.floor(Math.log2(sum.trees.column.length / roots.length)) - 2),
     givesLeaves: sum.descent === "leaves",
     ...(shares && {
       shareStarts: arena.copy(Int32Array, shares.starts),
@@ -27,8 +28,8 @@ export function uploadForDescent(arena: Arena, sum: TreeSum): UploadedTrees {
       const job = arena.struct(DescentJob, {
         ...{ ...fields, batch, room },
         codes: arena.allocate(Int32Array, threadCount * rowsPerTask * columnCount, { cleared: false }),
-        places: arena.allocate(Uint32Array, threadCount * room),
-        unfinished: arena.allocate(Int32Array, threadCount * room),
+        descents: arena.records(Descent, threadCount * room),
+        leaves: arena.allocate(Uint32Array, threadCount * room),
       });
       return (meanwhile) => {
         const { rowCount } = batch;

@@ -82,7 +82,8 @@ export class TreePredictor implements TreeSum {
 
     const columnCount = this.schema.columns.length;
     // Deep trees do not stay in the cache, so each should serve many rows while it is there.
-    const [blockScale, maxTaskRows] = this.descent ? [4, 4096] : [1, TILE_ROWS];
+    const [blockScale, maxTaskRows] =
+      this.descent && this.trees.roots.length > 1 ? [12, 4096] : [1, TILE_ROWS];
     const rowCount = Math.min(source.rowCount, blockScale * rowsPerBlock(Math.max(columnCount, outputCount)));
     const rowsPerTask = sieves
       ? TILE_ROWS
