@@ -17,8 +17,13 @@ test.each([
   for (const model of fittedAndLoaded(column(x), [0, 0, 1, 1])) {
     expect(model.predict(column(x))).toEqual([0, 0, 1, 1]);
     expect(field(model.nodes(), "count")).toEqual([4, 2, 2]);
-    const printed = Number(/<= (\S+?):? /.exec(String(model))[1]);
-    expect(x.map((value) => value > printed)).toEqual([false, false, true, true]);
+    const [, sign, bound] = /(<=?) (\S+?):? /.exec(String(model));
+    expect(x.map((value) => (sign === "<" ? value >= Number(bound) : value > Number(bound)))).toEqual([
+      false,
+      false,
+      true,
+      true,
+    ]);
   }
 });
 

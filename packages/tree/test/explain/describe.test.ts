@@ -13,10 +13,10 @@ const byAge = decisionTreeRegressor().fit(ages, [0, 0, 6, 30, 30]);
 test("a tree prints with its column names, and where missing values go", () => {
   const text = [
     "all rows: 13.2 (5 rows)",
-    "  age <= 35: 2 (3 rows)",
-    "    age <= 25 or missing: 0 (2 rows) *",
-    "    age > 25: 6 (1 row) *",
-    "  age > 35 or missing: 30 (2 rows) *",
+    "  age < 35: 2 (3 rows)",
+    "    age < 25 or missing: 0 (2 rows) *",
+    "    age >= 25: 6 (1 row) *",
+    "  age >= 35 or missing: 30 (2 rows) *",
   ].join("\n");
   expect(rounded(byAge)).toBe(text);
   expect(rounded(byAge.nodes())).toBe(text);
@@ -25,9 +25,9 @@ test("a tree prints with its column names, and where missing values go", () => {
 
 test("a rule merges the conditions on one column", () => {
   expect(rounded(byAge.rules()).split("\n")).toEqual([
-    "age <= 25: 0 (2 rows)",
-    "25 < age <= 35: 6 (1 row)",
-    "age > 35 or missing: 30 (2 rows)",
+    "age < 25: 0 (2 rows)",
+    "25 <= age < 35: 6 (1 row)",
+    "age >= 35 or missing: 30 (2 rows)",
   ]);
 });
 
@@ -37,7 +37,7 @@ test("nodes are plain rows, and a row's path is a list of them", () => {
     node: 1,
     parent: 0,
     depth: 1,
-    condition: `age <= ${nodes[0].threshold}`,
+    condition: "age < 35",
     column: "age",
     threshold: expect.closeTo(25, 6),
     count: 3,
@@ -76,9 +76,9 @@ test("a rule on two columns brackets its alternatives", () => {
     [null, 1],
   ];
   expect(field(decisionTreeRegressor().fit(X, [0, 2, 2, 50, 50]).rules(), "condition").map(rounded)).toEqual([
-    "x0 <= 0.5 and x1 <= 0.5",
-    "x0 <= 0.5 and (x1 > 0.5 or missing)",
-    "x0 > 0.5 or missing",
+    "x0 < 0.5 and x1 < 0.5",
+    "x0 < 0.5 and (x1 >= 0.5 or missing)",
+    "x0 >= 0.5 or missing",
   ]);
 });
 
