@@ -1,11 +1,28 @@
 import { isPlainObject } from "../learner/options.js";
-import type { AnyModel, Model, ModelType, SavedModel } from "../learner/types.js";
+import type {
+  AnyModel,
+  ClassifierModel,
+  Model,
+  ModelType,
+  RegressorModel,
+  SavedModel,
+  TransformerModel,
+} from "../learner/types.js";
 import { describeValue } from "../messages.js";
+import { requireWritable } from "./base64.js";
 import { checksumOf } from "./checksum.js";
+
+/** The length of the strings in a JSON value: nearly all of a large model's text. */
+function textLengthOf(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  if (typeof value !== "object" || value === null) return 0;
+  return Object.values(value).reduce<number>((length, item) => length + textLengthOf(item), 0);
+}
 
 /** What a model's `toJSON` returns: its own fields, with its type, format version and checksum. */
 export function saveModel({ type, formatVersion }: Omit<ModelType, "load">, fields: object): SavedModel {
   const saved = { type, formatVersion, ...fields };
+  requireWritable(textLengthOf(saved));
   return { ...saved, checksum: checksumOf(saved) };
 }
 
@@ -33,17 +50,25 @@ function loadParsed(saved: unknown, types: readonly ModelType<Model>[]): AnyMode
   return model as AnyModel;
 }
 
-type Predictor<Models> = Extract<Models, { task: "regression" | "classification" }>;
+type ModelsOf<Type> = Type extends { type: "pipeline" }
+  ? never
+  : Type extends ModelType<infer Made>
+    ? Made
+    : never;
+type Predictors<Models> = Models extends { task: "transform" } ? never : Models;
+type PlainModel<Models> = Models extends { task: "regression" }
+  ? RegressorModel
+  : Models extends { task: "classification" }
+    ? ClassifierModel
+    : TransformerModel;
+type Outermost<Models> = [Predictors<Models>] extends [never] ? Models : Predictors<Models>;
 
-/** The model that a list of types loads: that of its predictor if it has one. A pipeline acts as its last step. */
-type Loaded<
-  Types extends readonly ModelType<Model>[],
-  Models = ReturnType<Exclude<Types[number], { type: "pipeline" }>["load"]>,
-> = [Predictor<Models>] extends [never]
-  ? Models
-  : [Extract<Types[number], { type: "pipeline" }>] extends [never]
-    ? Predictor<Models>
-    : Extract<AnyModel, { task: Predictor<Models>["task"] }>;
+/** The model that a list of types loads: that of a predictor if it has one. A pipeline has the members of its last step's task. */
+type Loaded<Types extends readonly ModelType<Model>[]> = [
+  Extract<Types[number], { type: "pipeline" }>,
+] extends [never]
+  ? Outermost<ModelsOf<Types[number]>>
+  : PlainModel<Outermost<ModelsOf<Types[number]>>>;
 
 /**
  * Loads what `JSON.stringify(model)` wrote, from the text or from its parsed value. `types` are the
