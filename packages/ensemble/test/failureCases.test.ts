@@ -14,7 +14,7 @@ test.each([
   const model = gradientBoostingClassifier({ minSamplesLeaf: 1 }).fit(column(x), [0, 0, 1, 1]);
   for (const copy of [model, reloaded(model)]) {
     expect(copy.predict(column(x))).toEqual([0, 0, 1, 1]);
-    expect(copy.predict(range(4000).map((row) => [x[row % 4]])).slice(-4)).toEqual([0, 0, 1, 1]);
+    expect(copy.predict(range(16_000).map((row) => [x[row % 4]])).slice(-4)).toEqual([0, 0, 1, 1]);
   }
 });
 

@@ -68,7 +68,8 @@ test("every predictor, before and after saving, gives the sums of the leaves tha
     );
     for (const copy of [trees, unpackTrees(packTrees(trees), schema)]) {
       const predictor = new TreePredictor(copy, schema, outputCount);
-      for (const count of [1, 300, rows.length]) {
+      // The bit-set kernel takes over once enough rows have been predicted.
+      for (const count of [1, 300, ...new Array(7).fill(rows.length)]) {
         expect([...predictor.sum(matchFeatures(rows.slice(0, count), schema))]).toEqual(
           expected.slice(0, count * outputCount),
         );

@@ -81,7 +81,7 @@ export function ignoresContainer(subject: Subject): void {
 
   const { rows, y } = subject.example(3);
   const model = subject.fit(rows, y);
-  const many = subject.example(4, 5000).rows;
+  const many = subject.example(4, 13_000).rows;
   const alone = many.slice(-150).flatMap((row) => subject.outputs(model, [row]));
   expectOutputs(subject.outputs(model, many).slice(-150), alone, "a large batch");
 }

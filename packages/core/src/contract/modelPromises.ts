@@ -17,7 +17,7 @@ export function isReproducible(subject: Subject): void {
     const saved = [1, 2, 2, 3].map((threads) => {
       setThreads(threads);
       const model = subject.fit(rows, y);
-      return JSON.stringify([model, subject.outputs(model, rows.slice(0, 3000))]);
+      return JSON.stringify([model, subject.outputs(model, rows.slice(0, 13_000))]);
     });
     expectThat(new Set(saved).size === 1, "the model and its outputs are the same on 1, 2 and 3 threads");
   } finally {
@@ -58,6 +58,10 @@ export function honoursWeights(subject: Subject): void {
   const kind = subject.options.weights;
   const { rows, y } = subject.example(9);
   const ones = y.map(() => 1);
+  expectThat(
+    subject.learner.takesWeights === (kind !== "none"),
+    "takesWeights says whether it takes weights",
+  );
   if (kind === "none") {
     expectError(() => subject.fit(rows, y, { weights: ones }), "weights", /weights/);
     return;

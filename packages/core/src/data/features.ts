@@ -1,6 +1,7 @@
 // Where X enters the library: recognises its container, and finds or matches its columns.
 import { countOf, describeValue, listValues } from "../messages.js";
 import { inferColumn } from "./cells.js";
+import { fitsAsItIs, type Grid, GridReader } from "./gridReader.js";
 import { isNdArray, Matrix, type NdArrayLike } from "./matrix.js";
 import { isNumberArray, ndarrayCell } from "./ndarrayCells.js";
 import { ArrayRowReader, absentKey, isArrayRow, isRecord, RecordReader } from "./objectReaders.js";
@@ -19,7 +20,9 @@ interface Stored {
   readonly columns: readonly StoredColumn[];
 }
 
-function openNdArray(X: NdArrayLike): Stored | unknown[] {
+type Opened = Stored | Grid | readonly unknown[];
+
+function openNdArray(X: NdArrayLike): Grid | unknown[] {
   if (X.shape.length !== 2) throw new TypeError(`X must have two dimensions; its shape is [${X.shape}].`);
   const { data, offset, stride } = X;
   const [rowCount, width] = X.shape;
@@ -28,28 +31,32 @@ function openNdArray(X: NdArrayLike): Stored | unknown[] {
       Array.from({ length: width }, (_, column) => ndarrayCell(X, row * stride[0] + column * stride[1])),
     );
   }
-  const corners = [0, (rowCount - 1) * stride[0]].flatMap((first) => [
-    first,
-    first + (width - 1) * stride[1],
-  ]);
-  if (rowCount * width > 0 && corners.some((corner) => data[offset + corner] === undefined)) {
+  const [down, across] = [(rowCount - 1) * stride[0], (width - 1) * stride[1]];
+  const first = offset + Math.min(0, down) + Math.min(0, across);
+  const last = offset + Math.max(0, down) + Math.max(0, across);
+  if (rowCount * width > 0 && (data[first] === undefined || data[last] === undefined)) {
     throw new RangeError(
       `X has the shape [${X.shape}], which reaches outside its ${countOf(data.length, "value")}.`,
     );
   }
-  const { named, columns } = (X as Partial<Matrix>).schema ?? unnamedNumbers(width);
-  const toStored = columns.map((info, at) => ({
+  return { schema: (X as Partial<Matrix>).schema ?? unnamedNumbers(width), rowCount, data, offset, stride };
+}
+
+function byColumn(opened: Stored | Grid): Stored {
+  if ("columns" in opened) return opened;
+  const { schema, rowCount, data, offset, stride } = opened;
+  const columns = schema.columns.map((info, at) => ({
     info,
     data,
     offset: offset + at * stride[1],
     stride: stride[0],
   }));
-  return { rowCount, named, columns: toStored };
+  return { rowCount, named: schema.named, columns };
 }
 
-/** X as a list of rows or as stored columns. It has at least one row. */
-function open(X: Features): Stored | readonly unknown[] {
-  let opened: Stored | readonly unknown[];
+/** X as a list of rows, a grid, or stored columns. It has at least one row. */
+function open(X: Features): Opened {
+  let opened: Opened;
   if (Array.isArray(X)) opened = X;
   else if (isNdArray(X)) opened = openNdArray(X);
   else if (isRecord(X) && STORED_COLUMNS in X) {
@@ -61,8 +68,8 @@ function open(X: Features): Stored | readonly unknown[] {
       `X must be an array of rows, a Table, a Matrix or an ndarray; got ${describeValue(X)}.${hint}`,
     );
   }
-  if (("columns" in opened ? opened.rowCount : opened.length) === 0) throw new RangeError("X has no rows.");
-  if (!("columns" in opened) && !isArrayRow(opened[0]) && !isRecord(opened[0])) {
+  if (("rowCount" in opened ? opened.rowCount : opened.length) === 0) throw new RangeError("X has no rows.");
+  if (!("rowCount" in opened) && !isArrayRow(opened[0]) && !isRecord(opened[0])) {
     throw new TypeError(
       `Row 0: expected an array or a record, got ${describeValue(opened[0])}. ` +
         "For one row, pass [row]; for one column, values.map((value) => [value]).",
@@ -92,10 +99,19 @@ function commonKeys(records: readonly unknown[], { sameOrder }: { sameOrder: boo
   return keys;
 }
 
-function trainingReader(opened: Stored | readonly unknown[]): RowReader {
-  if ("columns" in opened) {
-    const infos = opened.columns.map((column) => column.info);
-    return new StoredReader(schemaOf(infos, opened.named), opened.rowCount, opened.columns);
+function trainingReader(opened: Opened): RowReader {
+  if ("stride" in opened && fitsAsItIs(opened, opened.schema))
+    return new GridReader(schemaOf(opened.schema.columns, opened.schema.named), opened);
+  if ("rowCount" in opened) {
+    const { named, rowCount, columns } = byColumn(opened);
+    return new StoredReader(
+      schemaOf(
+        columns.map((column) => column.info),
+        named,
+      ),
+      rowCount,
+      columns,
+    );
   }
   const rows = opened as readonly (Record<string | number, unknown> | undefined)[];
   const infer = (name: string, key: string | number) =>
@@ -160,7 +176,9 @@ function matchKeys(records: readonly unknown[], schema: Schema): readonly string
 /** Opens X for a fitted model: by name where both have names, and otherwise by position. */
 export function matchFeatures(X: Features, schema: Schema): RowReader {
   const opened = open(X);
-  if ("columns" in opened) return new StoredReader(schema, opened.rowCount, matchStored(opened, schema));
+  if ("stride" in opened && fitsAsItIs(opened, schema)) return new GridReader(schema, opened);
+  if ("rowCount" in opened)
+    return new StoredReader(schema, opened.rowCount, matchStored(byColumn(opened), schema));
   if (isArrayRow(opened[0])) return new ArrayRowReader(schema, opened);
   return new RecordReader(schema, opened, matchKeys(opened, schema));
 }

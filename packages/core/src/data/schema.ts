@@ -40,11 +40,17 @@ export function schemaOf(columns: readonly ColumnInfo[], named: boolean): Schema
   return Object.freeze({ named, columns: Object.freeze([...columns]) });
 }
 
+/** A program's matrices tend to have one width, and making their schema takes longer than predicting a row. */
+let lastUnnamed: Schema | undefined;
+
 export function unnamedNumbers(count: number): Schema {
-  return schemaOf(
-    Array.from({ length: count }, (_, column) => columnInfo(`x${column}`)),
-    false,
-  );
+  if (lastUnnamed?.columns.length !== count) {
+    lastUnnamed = schemaOf(
+      Array.from({ length: count }, (_, column) => columnInfo(`x${column}`)),
+      false,
+    );
+  }
+  return lastUnnamed;
 }
 
 /** How messages refer to a column: by name if it has one. */

@@ -18,7 +18,7 @@ import { uploadForWalking, walkNanoseconds } from "./walker.js";
 /** The sieve costs the same for one row as for a tile of them. */
 const MIN_SIEVED_BATCH = 40;
 /** Preparing it takes about as long as walking this many rows. */
-const ROWS_WORTH_A_SIEVE = 2000;
+const ROWS_WORTH_A_SIEVE = 12_000;
 
 /** The trees for walking, with room for one row, so that the commonest call allocates nothing in the arena. */
 function uploadWalker(arena: Arena, sum: TreeSum) {
