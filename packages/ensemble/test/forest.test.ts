@@ -161,3 +161,35 @@ test("a column with a level for every row or two does not crowd out the one that
   expect(mean(predicted.map((label, row) => Number(label === fresh.y[row])))).toBeGreaterThan(0.81);
   expect(model.featureImportances).toEqual([1, 0]);
 });
+
+test("weights count, although a full tree's leaves are pure", () => {
+  const { X } = noisyExample(400);
+  const weights = range(400).map((row) => (row % 2 ? 1e-9 : 1));
+  const model = randomForestRegressor().fit(
+    X,
+    range(400).map((row) => 10 * (row % 2)),
+    { weights },
+  );
+  expect(mean([...model.predict(X)])).toBeCloseTo(0, 3);
+  const shares = randomForestClassifier().fit(
+    column(range(300).map(() => 0)),
+    range(300).map((row) => row % 3),
+    { weights: range(300).map((row) => 1 + (row % 3)) },
+  );
+  expectClose(shares.predictProba([[0]]).data, [1 / 6, 2 / 6, 3 / 6], 0.01);
+});
+
+test.each([randomForestRegressor, extraTreesRegressor])(
+  "default intervals cover new targets with a single column too %#",
+  (create) => {
+    const sample = (seed) => {
+      const { X } = noisyExample(1000, seed, 3);
+      return { X: X.map(([a]) => [a]), y: X.map(([a, noise]) => a + noise) };
+    };
+    const [training, fresh] = [sample(1), sample(2)];
+    const { lower, upper } = create().fit(training.X, training.y).predictInterval(fresh.X);
+    expect(
+      mean(fresh.y.map((value, row) => Number(value >= lower[row] && value <= upper[row]))),
+    ).toBeGreaterThan(0.9);
+  },
+);

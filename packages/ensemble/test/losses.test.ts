@@ -122,6 +122,8 @@ test("impossible targets and contradictory options are refused", () => {
   const poisson = gradientBoostingRegressor({ loss: "poisson" });
   expect(() => poisson.fit(column([1, 2]), [1, -2])).toThrow(/Row 1: y is -2/);
   expect(() => poisson.fit(column([1, 2]), [0, 0])).toThrow(/not 0 in every/);
+  // From 2 on, each round of squared error overshoots by as much as it started with.
+  expect(() => gradientBoostingRegressor({ learningRate: 2 })).toThrow(/below 2/);
   expect(() => gradientBoostingRegressor({ quantile: 0.9 })).toThrow(/needs the loss "quantile"/);
   expect(() => gradientBoostingClassifier().fit(column(range(500)), range(500))).toThrow(/use a regressor/);
 });

@@ -7,7 +7,16 @@ const range = (count) => Array.from({ length: count }, (_, index) => index);
 
 function plan(values, { maxBins = 255, weights, warn = () => {} } = {}) {
   const rows = readFeatures(values.map((value) => [value]));
-  return planBins({ schema: rows.schema, rows, weights, maxBins, random: seededRandom(), warn });
+  return planBins({
+    schema: rows.schema,
+    rows,
+    targets: new Float64Array(values.length),
+    areClasses: false,
+    weights,
+    maxBins,
+    random: seededRandom(),
+    warn,
+  });
 }
 const cutsOf = (values, options) =>
   Array.from(plan(values, options)[0].cuts, (cut) => Number(cut.toFixed(4)));

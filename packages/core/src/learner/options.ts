@@ -1,4 +1,4 @@
-import { describeValue } from "../messages.js";
+import { describeValue, listValues } from "../messages.js";
 
 /** What one option accepts, in words and as a test, and its value when it is not given. */
 export interface Rule<Value> {
@@ -65,9 +65,17 @@ export const option = {
   }),
 };
 
+/** Shows what is inside a list or an object, since the fault is usually there. */
+function describeOption(value: unknown): string {
+  if (Array.isArray(value)) return `[${listValues(value, 5)}]`;
+  if (!isPlainObject(value)) return describeValue(value);
+  const entries = Object.entries(value).map(([key, item]) => `${describeValue(key)}: ${describeValue(item)}`);
+  return `{ ${entries.slice(0, 5).join(", ")}${entries.length > 5 ? ", …" : ""} }`;
+}
+
 export function checkOption(owner: string, name: string, rule: Rule<unknown>, value: unknown): void {
   if (!rule.test(value))
-    throw new TypeError(`${owner}: ${name} must be ${rule.accepts}; got ${describeValue(value)}.`);
+    throw new TypeError(`${owner}: ${name} must be ${rule.accepts}; got ${describeOption(value)}.`);
 }
 
 /** Throws unless `given` is an object whose keys are all among `known`. */

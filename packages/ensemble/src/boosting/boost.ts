@@ -63,7 +63,6 @@ function growthSettings(
     subsample: options.subsample,
     maxFeatures: sized.maxFeatures,
     directions,
-    minLevelCount: Math.min(sized.minSamplesLeaf, 5),
     levelSmoothing: 10,
   };
 }
@@ -111,7 +110,14 @@ export function boost(
 
   const warnings: string[] = [];
   const warn = (message: string) => void warnings.push(message);
-  const plan = planBins({ schema, ...training, maxBins: options.maxBins, random, warn });
+  const plan = planBins({
+    schema,
+    ...training,
+    areClasses: problem.isClassification,
+    maxBins: options.maxBins,
+    random,
+    warn,
+  });
   const builder = new TreesBuilder(schema);
   const stopping =
     validation && options.earlyStopping ? new EarlyStopping(options.nIterNoChange, options.tol) : undefined;

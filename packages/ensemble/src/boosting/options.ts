@@ -74,7 +74,7 @@ function sharedRules(): Rules<GradientBoostingOptions> {
   const share = { above: 0, max: 1 };
   return {
     nEstimators: option.integer(DEFAULT_ROUNDS, { min: 1 }),
-    learningRate: option.or("auto", option.number(0.1, { above: 0, max: 10 })),
+    learningRate: option.or("auto", option.number(0.1, { above: 0, below: 2 })),
     maxDepth: option.or("auto", option.or(null, option.integer(6, { min: 1 }))),
     maxLeafNodes: option.or(null, option.integer(31, { min: 2 })),
     minSamplesLeaf: option.or("auto", option.integer(1, { min: 1 })),

@@ -67,7 +67,7 @@ export function fitForest(
   options: Options,
   fitOptions: FitOptions,
   cutsAtRandom: boolean,
-): Forest & { draws: Float64Array } {
+): Forest & { draws: Float64Array; rowWeight: number } {
   const samples = options.oobScore ? new Samples(problem.rows.rowCount, options.nEstimators) : undefined;
   const { trees, importances, warnings, draws } = growTrees(problem, options, fitOptions, {
     treeCount: options.nEstimators,
@@ -83,6 +83,7 @@ export function fitForest(
     : [];
   return {
     ...{ schema: problem.schema, trees, importances, draws },
+    rowWeight: options.bootstrap ? 1 : trees.size[0] / problem.rows.rowCount,
     warnings: [...warnings, ...uncovered],
     oobOutputs: outOfBag?.outputs ?? new Float64Array(),
     oobScore: outOfBag?.score ?? null,

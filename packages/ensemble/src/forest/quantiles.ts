@@ -1,6 +1,6 @@
 // Quantile regression forests (Meinshausen 2006). Each leaf keeps the target of one of its rows, drawn by
 // weight, so the leaves that a new row reaches are a sample from the forest's distribution for it.
-import { type Features, Matrix, type PredictOptions, type Schema } from "@ml/core";
+import { type Features, Matrix, type PredictOptions, type Schema, seededRandom } from "@ml/core";
 import {
   checkPredictOptions,
   columnInfo,
@@ -15,7 +15,7 @@ import { forEachRowsLeaves, LEAF, type Trees } from "@ml/tree";
 
 export interface QuantilePredictor {
   /** A column for each quantile, each between 0 and 1. */
-  predictQuantiles(X: Features, quantiles: readonly number[], options?: PredictOptions): Matrix;
+  predictQuantiles(X: Features, quantiles: ArrayLike<number>, options?: PredictOptions): Matrix;
   /** The ends of the central interval that should hold the share `level` of new targets. Default 0.95. */
   predictInterval(
     X: Features,
@@ -25,18 +25,52 @@ export interface QuantilePredictor {
 
 const isShare = (value: unknown) => typeof value === "number" && value > 0 && value < 1;
 
-/** `draws` has an entry for each node. */
+/** Leaves of a row or two hold the same few neighbours in every tree, and intervals from them are far too narrow. */
+const NEIGHBOURHOOD_ROWS = 16;
+
+/** Gives each light leaf the draw of a leaf picked by weight from under its nearest ancestor of at least `minSize`. */
+function widenDraws(
+  { roots, column, left, size }: Trees,
+  draws: Float64Array,
+  minSize: number,
+): Float64Array {
+  const random = seededRandom();
+  const widened = new Float64Array(draws.length);
+  const neighbourhoods = new Int32Array(draws.length);
+  for (const root of roots) neighbourhoods[root] = root;
+  for (let node = 0; node < draws.length; node++) {
+    if (size[node] >= minSize) neighbourhoods[node] = node;
+    if (column[node] !== LEAF) {
+      neighbourhoods.fill(neighbourhoods[node], left[node], left[node] + 2);
+      continue;
+    }
+    let drawn = neighbourhoods[node];
+    for (let rest = random.uniform() * size[drawn]; column[drawn] !== LEAF; ) {
+      drawn = left[drawn];
+      if (rest >= size[drawn]) rest -= size[drawn++];
+    }
+    widened[node] = draws[drawn];
+  }
+  return widened;
+}
+
+/** `draws` has an entry for each node. `rowWeight` is the mean weight of a row in a tree. */
 export function quantilePredictor(
   type: string,
-  trees: Trees,
-  schema: Schema,
-  draws: Float64Array,
+  {
+    trees,
+    schema,
+    draws,
+    rowWeight,
+  }: { trees: Trees; schema: Schema; draws: Float64Array; rowWeight: number },
 ): QuantilePredictor {
+  let widened: Float64Array | undefined;
   const forEachRow = forEachRowsLeaves(trees, schema);
 
-  function predictQuantiles(X: Features, quantiles: readonly number[], options?: PredictOptions): Matrix {
+  function predictQuantiles(X: Features, wanted: ArrayLike<number>, options?: PredictOptions): Matrix {
+    const quantiles = Array.from(wanted ?? []);
     checkPredictOptions(type, options);
-    if (!Array.isArray(quantiles) || quantiles.length === 0 || !quantiles.every(isShare)) {
+    if (quantiles.length === 0 || !quantiles.every(isShare)) {
       throw new TypeError(
         `${type}: quantiles must be a list of numbers between 0 and 1, such as [0.05, 0.95].`,
       );
@@ -47,9 +81,11 @@ export function quantilePredictor(
       true,
     );
     const result = Matrix.zeros(reader.rowCount, quantiles.length, names);
+    widened ??= widenDraws(trees, draws, NEIGHBOURHOOD_ROWS * rowWeight);
+    const leafDraws = widened;
     const sample = new Float64Array(trees.roots.length);
     forEachRow(reader, (leaves, row) => {
-      for (let tree = 0; tree < sample.length; tree++) sample[tree] = draws[leaves[tree]];
+      for (let tree = 0; tree < sample.length; tree++) sample[tree] = leafDraws[leaves[tree]];
       sample.sort();
       for (const [column, quantile] of quantiles.entries()) {
         // R's type 6, which a new draw falls below with exactly that chance.

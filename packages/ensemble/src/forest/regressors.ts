@@ -1,5 +1,12 @@
 import type { Features, FitOptions, NumericTarget, RegressorModel } from "@ml/core";
-import { defineLearner, type LearnerFactory, parseSaved, savedNumbers, saveModel } from "@ml/core/authoring";
+import {
+  defineLearner,
+  type LearnerFactory,
+  parseSaved,
+  savedNumber,
+  savedNumbers,
+  saveModel,
+} from "@ml/core/authoring";
 import { averagerOf, readRegressionProblem } from "@ml/tree";
 import {
   describeForest,
@@ -25,16 +32,16 @@ type Factory = LearnerFactory<"regression", ForestRegressorOptions, Fit, ForestR
 function defineForestRegressor(type: string, { cutsAtRandom }: { cutsAtRandom: boolean }): Factory {
   const format = { type, formatVersion: 1 };
 
-  function createModel(forest: Forest & { draws: Float64Array }): ForestRegressorModel {
-    const { trees, schema, draws, oobOutputs } = forest;
+  function createModel(forest: Forest & { draws: Float64Array; rowWeight: number }): ForestRegressorModel {
+    const { trees, schema, draws, rowWeight, oobOutputs } = forest;
     return Object.freeze({
       type,
       task: "regression",
       ...describeForest(forest),
-      ...quantilePredictor(type, trees, schema, draws),
+      ...quantilePredictor(type, forest),
       oobPrediction: oobOutputs.length > 0 ? oobOutputs.slice() : null,
       predict: averagerOf(type, trees, schema),
-      toJSON: () => saveModel(format, { ...packForest(forest), draws: packDraws(trees, draws) }),
+      toJSON: () => saveModel(format, { ...packForest(forest), rowWeight, draws: packDraws(trees, draws) }),
     });
   }
 
@@ -51,10 +58,8 @@ function defineForestRegressor(type: string, { cutsAtRandom }: { cutsAtRandom: b
         ),
     load(saved) {
       const forest = unpackForest(saved);
-      return createModel({
-        ...forest,
-        draws: unpackDraws(forest.trees, parseSaved(saved, { draws: savedNumbers() }).draws),
-      });
+      const { draws, rowWeight } = parseSaved(saved, { draws: savedNumbers(), rowWeight: savedNumber() });
+      return createModel({ ...forest, rowWeight, draws: unpackDraws(forest.trees, draws) });
     },
   });
 }

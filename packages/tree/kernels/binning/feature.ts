@@ -16,4 +16,6 @@ export class Feature {
   stripeWidth: i32;
   /** 1 if the output may only rise with the column, -1 if it may only fall, or 0. */
   direction: i32;
+  /** In a node, levels with fewer rows go with the missing values. */
+  minLevelCount: i32;
 }

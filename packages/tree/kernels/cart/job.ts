@@ -97,6 +97,8 @@ export class CartJob {
   strataCount: i32;
   strataEnds: Span<i32>;
   strataRows: Span<i32>;
+  /** The running total of the weights along each stratum. Null if they are equal. */
+  runningWeights: Span<f64>;
   drawsPerStratum: i32;
 
   codeSetRoom: i32;

@@ -1,7 +1,18 @@
 // Which rows a tree learns from, and how they are divided as it grows.
 import { Span } from "@ml/core/kernels/span";
 import { entryOf, MISSING_RANK, rowOf } from "./entries";
-import { CartNode, Grower } from "./job";
+import { CartJob, CartNode, Grower } from "./job";
+
+/** The place in a stratum that lies this share of the way through its weight. */
+function drawPlace(job: CartJob, start: i32, end: i32, share: f64): i32 {
+  if (!job.runningWeights) return start + <i32>(share * <f64>(end - start));
+  const weight = share * job.runningWeights[end - 1];
+  let place = start;
+  for (let rest = end - start; rest > 1; rest -= rest >> 1) {
+    place += (rest >> 1) & -i32(job.runningWeights[place + (rest >> 1) - 1] <= weight);
+  }
+  return place;
+}
 
 /** Draws the tree's sample, puts it in `rows` and in each column's list, and gives its number of distinct rows. */
 export function sampleRows(grower: Grower): i32 {
@@ -10,9 +21,8 @@ export function sampleRows(grower: Grower): i32 {
   const timesDrawn = grower.entries.as<i32>();
   for (let row = 0; row < rowCount; row++) timesDrawn[row] = i32(job.strataCount === 0);
   for (let stratum = 0, start = 0; stratum < job.strataCount; start = job.strataEnds[stratum++]) {
-    const size = <f64>(job.strataEnds[stratum] - start);
     for (let draw = 0; draw < job.drawsPerStratum; draw++) {
-      const row = job.strataRows[start + <i32>(grower.random() * size)];
+      const row = job.strataRows[drawPlace(job, start, job.strataEnds[stratum], grower.random())];
       timesDrawn[row] += 1;
     }
   }

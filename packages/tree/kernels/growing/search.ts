@@ -18,7 +18,7 @@ function scanLevels(tree: Tree, scan: Scan, feature: Feature, sums: Span<v128>, 
   let missing = sums[feature.binCount - 1];
   let levelCount = 0;
   for (let bin = 0; bin < feature.binCount - 1; bin++) {
-    if (tree.countOf(sums[bin]) < tree.minLevelCount) {
+    if (tree.countOf(sums[bin]) < <f64>feature.minLevelCount) {
       missing = i64x2.add(missing, sums[bin]);
       continue;
     }

@@ -138,7 +138,6 @@ export class Tree {
   minGain: f64;
   minCount: f64;
   minHessian: f64;
-  minLevelCount: f64;
   levelSmoothing: f64;
 
   searches: Records<Search>;

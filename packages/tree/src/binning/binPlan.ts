@@ -11,17 +11,21 @@ import {
   withArena,
 } from "@ml/core/authoring";
 import { CutJob, findCuts, MAX_BINS, SORT_COUNTS } from "../generated/bin.js";
+import { weighLevels } from "../rareLevels.js";
 
 /** A column's bins, the last of which is for missing values. A category with many levels has several features. */
 export type BinnedColumn = { readonly column: number; readonly binCount: number } & (
   | { /** A value above cut `i` is in a bin after `i`. */ readonly cuts: Float64Array }
-  | { readonly levelBins: Uint8Array }
+  | { readonly levelBins: Uint8Array; readonly trustsRareLevels: boolean }
 );
 
 export interface BinningRequest {
   readonly schema: Schema;
   readonly rows: RowSource;
   readonly weights: Float64Array | undefined;
+  /** For classes, their numbers. */
+  readonly targets: Float64Array;
+  readonly areClasses: boolean;
   readonly maxBins: number;
   readonly random: Random;
   warn(message: string): void;
@@ -43,7 +47,12 @@ export function maxFeatureCount(schema: Schema): number {
 }
 
 /** Gives bins to the most frequent levels first. A level seen once says nothing about other rows, and gets none. */
-function planManyLevels(request: BinningRequest, column: number, frequencies: Float64Array): BinnedColumn[] {
+function planManyLevels(
+  request: BinningRequest,
+  column: number,
+  frequencies: Float64Array,
+  trustsRareLevels: boolean,
+): BinnedColumn[] {
   const recurring = [...frequencies.keys()]
     .filter((level) => frequencies[level] > 1)
     .sort((a, b) => frequencies[b] - frequencies[a]);
@@ -58,7 +67,7 @@ function planManyLevels(request: BinningRequest, column: number, frequencies: Fl
     const own = kept.slice(part * LEVELS_PER_FEATURE, (part + 1) * LEVELS_PER_FEATURE);
     const levelBins = new Uint8Array(frequencies.length).fill(own.length);
     for (const [bin, level] of own.entries()) levelBins[level] = bin;
-    return { column, binCount: own.length + 2, levelBins };
+    return { column, binCount: own.length + 2, levelBins, trustsRareLevels };
   });
 }
 
@@ -66,18 +75,22 @@ function planLevels(
   request: BinningRequest,
   column: number,
   sample: Float64Array,
-  weights?: Float64Array,
+  { targets, weights }: { targets: Float64Array; weights: Float64Array | undefined },
 ): BinnedColumn[] {
   const { columns } = request.schema;
   const levelCount = columns[column].levels.length;
+  const codeAt = (row: number) => sample[row * columns.length + column];
+  const trustsRareLevels = weighLevels(levelCount, codeAt, targets, request.areClasses).rareLevelsAgree;
   if (levelCount < MAX_BINS)
-    return [{ column, binCount: levelCount + 1, levelBins: Uint8Array.from(indexes(levelCount)) }];
+    return [
+      { column, binCount: levelCount + 1, levelBins: Uint8Array.from(indexes(levelCount)), trustsRareLevels },
+    ];
   const frequencies = new Float64Array(levelCount);
   for (let row = 0; row * columns.length < sample.length; row++) {
-    const level = sample[row * columns.length + column];
+    const level = codeAt(row);
     if (level >= 0) frequencies[level] += Math.max(1, weights?.[row] ?? 1);
   }
-  return planManyLevels(request, column, frequencies);
+  return planManyLevels(request, column, frequencies, trustsRareLevels);
 }
 
 export function planBins(request: BinningRequest): BinnedColumn[] {
@@ -87,6 +100,7 @@ export function planBins(request: BinningRequest): BinnedColumn[] {
   const all = indexes(rows.rowCount);
   const sampled = sampleCount < all.length ? holdOut(all, sampleCount, random).heldOut : all;
   const weights = request.weights && gather(request.weights, sampled);
+  const targets = gather(request.targets, sampled);
   const numeric = schema.columns.flatMap(({ type }, column) => (type === "category" ? [] : [column]));
 
   return withArena((arena) => {
@@ -105,7 +119,7 @@ export function planBins(request: BinningRequest): BinnedColumn[] {
 
     let task = 0;
     return schema.columns.flatMap(({ type }, column) => {
-      if (type === "category") return planLevels(request, column, sample.view, weights);
+      if (type === "category") return planLevels(request, column, sample.view, { targets, weights });
       const own = cuts.from(task * MAX_BINS, cutCounts.view[task++]).view.slice();
       return { column, binCount: own.length + 2, cuts: own };
     });

@@ -1,9 +1,11 @@
 // Grows one tree with exact splits, or a forest of them, a tree to a task.
 import { type FitOptions, seededRandom } from "@ml/core";
-import { type Arena, countOf, extent, powerOfTwoBelow, sum, withArena } from "@ml/core/authoring";
+import { describeColumn, extent, powerOfTwoBelow, sum, withArena } from "@ml/core/authoring";
 import { LEAF, type Trees } from "../format/trees.js";
 import { CartJob, ENTROPY, GINI, growTree, VARIANCE } from "../generated/cart.js";
+import { type Bootstrap, uploadBootstrap } from "./bootstrap.js";
 import { TreeCollector } from "./collector.js";
+import { explainNoSplit } from "./noSplit.js";
 import { featuresPerNode, type TreeOptions } from "./options.js";
 import { bytesToGrow, type TreeProblem } from "./problem.js";
 import { rankColumns } from "./rankedColumns.js";
@@ -13,8 +15,8 @@ import { allocateGrowers, allocateOutputs, codeSetRoom } from "./workspace.js";
 export interface ForestPlan {
   readonly treeCount: number;
   readonly cutsAtRandom: boolean;
-  /** Each tree draws `draws` rows with replacement from each stratum. Without it, each has every row. */
-  readonly bootstrap?: { readonly strata: readonly Int32Array[]; readonly draws: number };
+  /** Without it, each tree has every row. */
+  readonly bootstrap?: Bootstrap;
   /** Hears which rows a tree was grown on: 1 for each. The array is reused. */
   onSample?(tree: number, isSampled: Uint8Array): void;
 }
@@ -44,49 +46,17 @@ function kernelCriterion(
   return { criterion: VARIANCE, factor: targetUnit * targetUnit };
 }
 
-function uploadBootstrap(
-  arena: Arena,
-  { strata, draws }: NonNullable<ForestPlan["bootstrap"]>,
-): Partial<CartJob> {
-  const strataRows = arena.allocate(
-    Int32Array,
-    strata.reduce((count, rows) => count + rows.length, 0),
-  );
-  let end = 0;
-  const ends = strata.map((rows) => {
-    strataRows.view.set(rows, end);
-    end += rows.length;
-    return end;
-  });
-  return {
-    strataCount: strata.length,
-    strataEnds: arena.copy(Int32Array, ends),
-    strataRows,
-    drawsPerStratum: draws,
-  };
-}
-
-function explainNoSplit(options: TreeOptions, rowCount: number): string {
-  const { minSamplesSplit, minSamplesLeaf, minImpurityDecrease } = options;
-  const rows = countOf(rowCount, "row");
-  const causes = [
-    minSamplesSplit > 2 && `minSamplesSplit is ${minSamplesSplit}, with ${rows}`,
-    minSamplesLeaf > 1 && `minSamplesLeaf is ${minSamplesLeaf}, with ${rows}`,
-    minImpurityDecrease > 0 && `minImpurityDecrease is ${minImpurityDecrease}`,
-  ];
-  const sure = rowCount < minSamplesSplit ? causes[0] : rowCount < 2 * minSamplesLeaf && causes[1];
-  const cause =
-    sure || causes.filter(Boolean).join(", and ") || "the targets are all equal, or no column varies";
-  return `No split was made, so the model predicts a constant: ${cause}.`;
-}
-
 export function growTrees(
   problem: TreeProblem,
   options: TreeOptions,
   { onProgress, signal }: FitOptions,
   forest?: ForestPlan,
 ): GrownTrees {
-  const { schema, classes, targets, weights, repeats } = problem;
+  const { schema, classes, targets } = problem;
+  // A bootstrap uses the weights as the chances of being drawn. Pure leaves would otherwise cancel them.
+  const bootstrap = forest?.bootstrap;
+  const weights = bootstrap ? problem.weights.map(() => 1) : problem.weights;
+  const repeats = bootstrap ? undefined : problem.repeats;
   const { rowCount } = problem.rows;
   const columnCount = schema.columns.length;
   const treeCount = forest?.treeCount ?? 1;
@@ -111,6 +81,8 @@ export function growTrees(
   });
   const random = seededRandom(options.seed);
 
+  const pooled: string[] = [];
+
   withArena((arena) => {
     const threadCount = treeCount > 1 ? arena.threadCount : 1;
     // Keeping every column's rows in order beats sorting in each node, unless few of the columns are searched.
@@ -123,7 +95,9 @@ export function growTrees(
     const batchSize = Math.min(treeCount, Math.max(threadCount, Math.min(8 * threadCount, affordable)));
     const { records, outputs } = allocateOutputs(arena, batchSize, problem, needs);
     const job = arena.struct(CartJob, {
-      columns: rankColumns(arena, problem, keepsLists),
+      columns: rankColumns(arena, problem, keepsLists, (column) =>
+        pooled.push(describeColumn(schema, column)),
+      ),
       targets: arena.copy(
         Float64Array,
         targets.map((target) => target / targetUnit),
@@ -133,7 +107,7 @@ export function growTrees(
         weights.map((weight) => Math.max(1e-100, weight / weightUnit)),
       ),
       ...(counts && { counts: arena.copy(Float64Array, counts) }),
-      ...(forest?.bootstrap && uploadBootstrap(arena, forest.bootstrap)),
+      ...(bootstrap && uploadBootstrap(arena, bootstrap, problem.weights)),
       classCount: classes?.length ?? 0,
       criterion,
       maxDepth: Math.min(rowCount, options.maxDepth ?? Infinity),
@@ -163,8 +137,10 @@ export function growTrees(
       });
       for (const [slot, output] of batch.entries()) {
         if (output.struct.codeSetLength > room) {
+          const levelCounts = schema.columns.map(({ levels }) => levels.length);
+          const most = levelCounts.reduce((a, b) => Math.max(a, b));
           throw new RangeError(
-            "A category has too many levels for trees this large. Leave it out, or limit maxLeafNodes.",
+            `The ${most} levels of ${describeColumn(schema, levelCounts.indexOf(most))} are too many for trees this large. Leave it out, or set maxLeafNodes.`,
           );
         }
         collector.add(output);
@@ -177,10 +153,13 @@ export function growTrees(
 
   const { risk, ...collected } = collector.finish();
   const { trees } = collected;
+  const sampleSize = bootstrap ? bootstrap.draws * bootstrap.strata.length : counts ? sum(counts) : rowCount;
   const hasSplit = trees.roots.some((root) => trees.column[root] !== LEAF);
   return {
     ...collected,
     impurity: risk.map((total, node) => total && (total / (trees.size[node] / weightUnit)) * factor),
-    warnings: hasSplit ? [] : [explainNoSplit(options, counts ? sum(counts) : rowCount)],
+    warnings: hasSplit
+      ? []
+      : [explainNoSplit(options, problem, { count: sampleSize, areSampled: sampleSize < rowCount }, pooled)],
   };
 }

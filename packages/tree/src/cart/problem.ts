@@ -70,6 +70,10 @@ export function readRegressionProblem(
 ): TreeProblem {
   const { fields } = readRows(type, X, fitOptions);
   const targets = gather(readNumbers(y, "y", fields.givenRowCount), fields.rowNumbers);
+  // A forest adds up its trees' values before it divides.
+  const huge = targets.findIndex((target) => Math.abs(target) > 1e300);
+  if (huge >= 0)
+    throw new RangeError(`Row ${fields.rowNumbers[huge]}: y is ${targets[huge]}, and the limit is ±1e300.`);
   return { ...fields, targets, classes: undefined, criterion: "squaredError" };
 }
 

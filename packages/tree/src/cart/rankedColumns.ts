@@ -1,30 +1,33 @@
 import { type Arena, streamRows, withArena } from "@ml/core/authoring";
 import { codeSetLength } from "../format/trees.js";
 import { RankedColumns, RankJob, rankColumn, SORT_COUNTS, transposeRows } from "../generated/cart.js";
+import { MIN_LEVEL_ROWS, weighLevels } from "../rareLevels.js";
 import type { TreeProblem } from "./problem.js";
 
 const MANY_LEVELS = 32;
-const MIN_LEVEL_ROWS = 5;
 
-/**
- * Some division of many rare levels fits any target, so a column like a ticket number would win every
- * split and teach nothing. In such a column, the levels too rare to judge go with the missing values.
- */
-function poolRareLevels(codes: Float64Array, levelCount: number, repeats: Float64Array | undefined): void {
-  const counts = new Float64Array(levelCount);
-  for (let row = 0; row < codes.length; row++)
-    if (codes[row] >= 0) counts[codes[row]] += Math.max(1, Math.round(repeats?.[row] ?? 1));
-  if (counts.filter((count) => count > 0).length <= MANY_LEVELS) return;
+/** In a column of many levels, makes the rare ones missing. Gives whether there were any. */
+function poolRareLevels(codes: Float64Array, levelCount: number, { targets, classes }: TreeProblem): boolean {
+  const { counts, rareLevelsAgree } = weighLevels(
+    levelCount,
+    (row) => codes[row],
+    targets,
+    classes !== undefined,
+  );
+  if (rareLevelsAgree || counts.filter((count) => count > 0).length <= MANY_LEVELS) return false;
   for (let row = 0; row < codes.length; row++)
     if (counts[codes[row]] < MIN_LEVEL_ROWS) codes[row] = Number.NaN;
+  return counts.some((count) => count > 0 && count < MIN_LEVEL_ROWS);
 }
 
-/** Each column's ranks in the arena, and with `keepsOrders` its rows in order. */
+/** Each column's ranks in the arena, and with `keepsOrders` its rows in order. `onPooled` hears of columns that lost rare levels. */
 export function rankColumns(
   arena: Arena,
-  { schema, rows, repeats }: TreeProblem,
+  problem: TreeProblem,
   keepsOrders: boolean,
+  onPooled: (column: number) => void,
 ): RankedColumns {
+  const { schema, rows } = problem;
   const { rowCount } = rows;
   const columnCount = schema.columns.length;
   const cellCount = rowCount * columnCount;
@@ -56,8 +59,8 @@ export function rankColumns(
       });
     });
     for (const [column, { levels }] of schema.columns.entries()) {
-      if (levels.length > MANY_LEVELS)
-        poolRareLevels(values.from(column * rowCount, rowCount).view, levels.length, repeats);
+      const codes = values.from(column * rowCount, rowCount);
+      if (levels.length > MANY_LEVELS && poolRareLevels(codes.view, levels.length, problem)) onPooled(column);
     }
     arena.run(rankColumn, job, { tasks: columnCount, nanoseconds: 30 * cellCount });
   });

@@ -13,7 +13,7 @@ export interface OutputNeeds {
 }
 
 const UNWRITTEN = { cleared: false };
-const MAX_CODE_SET_WORDS = 2 ** 24;
+const MAX_CODE_SET_WORDS = 2 ** 27;
 
 /** A lone tree is grown by the caller, and so needs only the first thread's. */
 export function allocateGrowers(

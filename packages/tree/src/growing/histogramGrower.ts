@@ -3,6 +3,7 @@ import type { Arena, Span } from "@ml/core/authoring";
 import type { BinnedRows } from "../binning/binnedRows.js";
 import type { TreesBuilder } from "../format/treesBuilder.js";
 import { Tree } from "../generated/grow.js";
+import { MIN_LEVEL_ROWS } from "../rareLevels.js";
 import { type FoundSplit, type GrownNode, passLimitsDown, ruleOf } from "./grownNode.js";
 import { NodeRows } from "./nodeRows.js";
 import { NodeSearch } from "./nodeSearch.js";
@@ -43,13 +44,17 @@ export class HistogramGrower {
   ) {
     const { features, plan } = data;
     const { maxDepth, maxLeafNodes, minSamplesLeaf, maxFeatures } = settings;
-    for (const [index, { column }] of plan.entries())
-      features.at(index).direction = settings.directions[column];
+    for (const [index, binned] of plan.entries()) {
+      const feature = features.at(index);
+      feature.direction = settings.directions[binned.column];
+      feature.minLevelCount =
+        "levelBins" in binned && binned.trustsRareLevels ? 1 : Math.min(minSamplesLeaf, MIN_LEVEL_ROWS);
+    }
     // Kernels that write two rows at a time may pass the last by one.
     this.gradients = arena.allocate(Float64Array, 2 * (data.rowCount + 1));
-    const { l1, l2, minGain, minHessian, subsample, minLevelCount, levelSmoothing } = settings;
+    const { l1, l2, minGain, minHessian, subsample, levelSmoothing } = settings;
     const tree = arena.struct(Tree, {
-      ...{ features, l1, l2, minGain, minHessian, subsample, minLevelCount, levelSmoothing },
+      ...{ features, l1, l2, minGain, minHessian, subsample, levelSmoothing },
       gradients: this.gradients,
       shardCount: Math.max(1, Math.min(arena.threadCount, Math.floor(data.rowCount / MIN_ROWS_PER_SHARD))),
       minCount: minSamplesLeaf,

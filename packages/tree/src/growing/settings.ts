@@ -18,8 +18,6 @@ export interface GrowthSettings {
   readonly maxFeatures: number;
   /** For each column: 1 if the output may only rise with it, -1 if it may only fall, or 0. */
   readonly directions: readonly number[];
-  /** In a node, levels with fewer rows than this go with the missing values. */
-  readonly minLevelCount: number;
   /** How many rows' worth of the node's mean is mixed into a level's, when levels are put in order. */
   readonly levelSmoothing: number;
 }
