@@ -7,6 +7,9 @@ import { Code, fillCodes, hasMissing, Node } from "./nodes";
 /** Finished descents are cleared away only this often: until then a leaf leads back to itself. */
 const STEPS_PER_SWEEP: i32 = 3;
 
+/** Few enough that their cells stay in the nearest caches all the way down. */
+const ROWS_AT_ONCE: i32 = 256;
+
 /** One row on its way down one tree. */
 @unmanaged
 class Descent {
@@ -14,6 +17,13 @@ class Descent {
   row: Span<f64>;
   codes: Span<Code>;
   number: i32;
+
+  @inline begin(number: i32, root: Node, row: Span<f64>, codes: Span<Code>): void {
+    this.node = root;
+    this.row = row;
+    this.codes = codes;
+    this.number = number;
+  }
 }
 
 @unmanaged
@@ -42,7 +52,12 @@ class DescentJob {
     if (this.givesLeaves) {
       sums[tree] = <f64>this.nodes.indexOf(leaf);
     } else if (this.shareStarts) {
-      const mixture = <i32>leaf.value;
+      // Adding 2⁵² leaves a whole number in the low bits, without the checks of a conversion.
+      const mixture = <i32>reinterpret<i64>(leaf.value + 4503599627370496.0);
+      if (mixture < this.batch.outputCount) {
+        sums[mixture] += 1;
+        return;
+      }
       for (let entry = this.shareStarts[mixture]; entry < this.shareStarts[mixture + 1]; entry++) {
         sums[this.shareClasses[entry]] += this.shareValues[entry];
       }
@@ -84,41 +99,55 @@ function sweep(descents: Records<Descent>, last: Records<Descent>, leaves: Span<
   return kept;
 }
 
-/** A task takes some of the batch's rows through every tree. One row goes down all the trees at once. */
+/** Takes the first `count` descents to their leaves. */
+function descend(
+  job: DescentJob,
+  descents: Records<Descent>,
+  count: i32,
+  leaves: Span<Node>,
+  hasCodes: bool,
+): void {
+  let last = descents.from(count);
+  for (let steps = job.firstSteps; last !== descents; steps = STEPS_PER_SWEEP) {
+    for (let step = 0; step < steps; step++) {
+      if (hasCodes) stepWithCodes(descents, last);
+      else stepNumbers(descents, last);
+    }
+    last = sweep(descents, last, leaves);
+  }
+}
+
+/** A task takes some of the batch's rows through every tree, a tree at a time. One row goes down all the trees at once. */
 export function descendTrees(job: DescentJob, task: i32, thread: i32): void {
   const batch = job.batch;
   const rows = batch.rowsOf(task);
   const rowCount = batch.rowCountOf(task);
+  const width = batch.columnCount;
+  const outputCount = batch.outputCount;
   const sums = batch.clearedSumsOf(task);
-  const codes = job.codes.from(thread * batch.rowsPerTask * batch.columnCount);
+  const codes = job.codes.from(thread * batch.rowsPerTask * width);
   const descents = job.descents.from(thread * job.room);
   const leaves = job.leaves.from(thread * job.room).as<Node>();
-  const hasCodes = job.hasCategories || hasMissing(rows, rowCount * batch.columnCount);
-  if (hasCodes) fillCodes(job.isCategory, batch.columnCount, rows, rowCount, codes);
+  const hasCodes = job.hasCategories || hasMissing(rows, rowCount * width);
+  if (hasCodes) fillCodes(job.isCategory, width, rows, rowCount, codes);
 
-  // A descent's number counts trees if there is one row, and otherwise rows.
-  const treeStep = i32(rowCount === 1);
-  const count = treeStep ? job.treeCount : rowCount;
-  const stride = treeStep ? 0 : batch.columnCount;
-  const sumStride = treeStep ? 0 : batch.outputCount;
-  for (let tree = 0; tree < job.treeCount; tree += treeStep ? count : 1) {
-    for (let number = 0; number < count; number++) {
-      const descent = descents.at(number);
-      descent.node = job.nodes.at(job.roots[tree + number * treeStep]);
-      descent.row = rows.from(number * stride);
-      descent.codes = codes.from(number * stride);
-      descent.number = number;
-    }
-    let last = descents.from(count);
-    for (let steps = job.firstSteps; last !== descents; steps = STEPS_PER_SWEEP) {
-      for (let step = 0; step < steps; step++) {
-        if (hasCodes) stepWithCodes(descents, last);
-        else stepNumbers(descents, last);
+  if (rowCount === 1) {
+    for (let tree = 0; tree < job.treeCount; tree++)
+      descents.at(tree).begin(tree, job.nodes.at(job.roots[tree]), rows, codes);
+    descend(job, descents, job.treeCount, leaves, hasCodes);
+    for (let tree = 0; tree < job.treeCount; tree++) job.addLeaf(leaves[tree], tree, sums);
+    return;
+  }
+  for (let tree = 0; tree < job.treeCount; tree++) {
+    const root = job.nodes.at(job.roots[tree]);
+    for (let first = 0; first < rowCount; first += ROWS_AT_ONCE) {
+      const count = min(ROWS_AT_ONCE, rowCount - first);
+      for (let number = 0, place = first * width; number < count; number++, place += width) {
+        descents.at(number).begin(number, root, rows.from(place), codes.from(place));
       }
-      last = sweep(descents, last, leaves);
-    }
-    for (let number = 0; number < count; number++) {
-      job.addLeaf(leaves[number], tree + number * treeStep, sums.from(number * sumStride));
+      descend(job, descents, count, leaves, hasCodes);
+      for (let number = 0; number < count; number++)
+        job.addLeaf(leaves[number], tree, sums.from((first + number) * outputCount));
     }
   }
 }

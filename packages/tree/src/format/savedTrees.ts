@@ -104,7 +104,8 @@ export function unpackTrees(saved: unknown, schema: Schema, classCount?: number)
       size[node] = leafSizes[leaf++];
       requireSound(Number.isFinite(value[node]) && size[node] >= 0, "a leaf has no value");
       requireSound(
-        !shares || (value[node] >= 0 && value[node] < shares.starts.length - 1),
+        !shares ||
+          (Number.isInteger(value[node]) && value[node] >= 0 && value[node] < shares.starts.length - 1),
         "a leaf has no classes",
       );
       continue;
