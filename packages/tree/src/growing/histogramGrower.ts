@@ -71,8 +71,8 @@ export class HistogramGrower {
     this.#rows = new NodeRows(arena, tree, data, { maxLeaves, batchSize: this.#search.batchSize });
   }
 
-  /** Grows a tree, and gives its number of splits. */
-  grow(): number {
+  /** Grows a tree, which replaces the last. */
+  grow(): void {
     const { maxDepth, maxLeafNodes, minSamplesLeaf } = this.settings;
     const search = this.#search;
     this.#nodes = [];
@@ -101,7 +101,6 @@ export class HistogramGrower {
       }
     }
     for (const node of waiting) search.release(node);
-    return leafCount - 1;
   }
 
   /** Replaces each leaf's value by one worked out from its rows, as far as the monotone constraints allow. */

@@ -2,7 +2,7 @@
 import type { Arena } from "@ml/core/authoring";
 import { Descent, DescentJob, descendTrees } from "../generated/predict.js";
 import { uploadNodes } from "./linkedNodes.js";
-import type { TreeSum, UploadedTrees } from "./treeSum.js";
+import { batchRunner, type TreeSum, type UploadedTrees } from "./treeSum.js";
 import { walkNanoseconds } from "./walker.js";
 
 export function uploadForDescent(arena: Arena, sum: TreeSum): UploadedTrees {
@@ -31,14 +31,7 @@ export function uploadForDescent(arena: Arena, sum: TreeSum): UploadedTrees {
         descents: arena.records(Descent, threadCount * room),
         leaves: arena.allocate(Uint32Array, threadCount * room),
       });
-      return (meanwhile) => {
-        const { rowCount } = batch;
-        arena.run(descendTrees, job, {
-          tasks: Math.ceil(rowCount / rowsPerTask),
-          nanoseconds: rowCount * nanosecondsPerRow,
-          meanwhile,
-        });
-      };
+      return batchRunner(arena, descendTrees, job, batch, nanosecondsPerRow);
     },
   };
 }

@@ -13,7 +13,7 @@ import {
   TestedColumn,
   TILE_ROWS,
 } from "../generated/predict.js";
-import { type TreeSum, treesByLane, type UploadedTrees } from "./treeSum.js";
+import { batchRunner, type TreeSum, treesByLane, type UploadedTrees } from "./treeSum.js";
 
 /** The first set is never written, and so is empty. */
 const NO_ROWS = 0;
@@ -137,14 +137,7 @@ export function uploadForSieving(arena: Arena, sum: TreeSum): UploadedTrees {
         2 * arena.threadCount * (firstUnion + unionCount + SIEVE_SCRATCH),
       );
       const job = arena.struct(SieveJob, { ...fields, batch, scratch });
-      return (meanwhile) => {
-        const { rowCount } = batch;
-        arena.run(sieveTrees, job, {
-          tasks: Math.ceil(rowCount / TILE_ROWS),
-          nanoseconds: rowCount * nanosecondsPerRow,
-          meanwhile,
-        });
-      };
+      return batchRunner(arena, sieveTrees, job, batch, nanosecondsPerRow);
     },
   };
 }

@@ -1,4 +1,5 @@
 import type { Schema } from "@ml/core";
+import type { Arena, Kernel, Struct } from "@ml/core/authoring";
 import type { Trees } from "../format/trees.js";
 import { type Batch, LANES } from "../generated/predict.js";
 
@@ -18,6 +19,25 @@ export interface TreeSum {
 export interface UploadedTrees {
   /** Allocates scratch space, and gives the function that fills in the batch's sums. */
   prepare(batch: Batch): (meanwhile?: () => void) => void;
+}
+
+/** The function that runs a kernel on whatever rows the batch holds at the time. */
+export function batchRunner<Job extends Struct>(
+  arena: Arena,
+  kernel: Kernel<Job>,
+  job: Job,
+  batch: Batch,
+  nanosecondsPerRow: number,
+): (meanwhile?: () => void) => void {
+  const { rowsPerTask } = batch;
+  return (meanwhile) => {
+    const { rowCount } = batch;
+    arena.run(kernel, job, {
+      tasks: Math.ceil(rowCount / rowsPerTask),
+      nanoseconds: rowCount * nanosecondsPerRow,
+      meanwhile,
+    });
+  };
 }
 
 /**

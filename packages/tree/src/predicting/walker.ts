@@ -1,9 +1,9 @@
-// Prepares trees for the kernel that takes each row down them: the way for few rows, and for large trees.
+// Prepares trees for the kernel that takes each row down them: the way for boosted trees, where the sieve would not pay.
 import type { Arena } from "@ml/core/authoring";
 import { treeDepths } from "../format/trees.js";
 import { LANES, TreeGroup, WalkJob, walkTrees } from "../generated/predict.js";
 import { uploadNodes } from "./linkedNodes.js";
-import { type TreeSum, treesByLane, type UploadedTrees } from "./treeSum.js";
+import { batchRunner, type TreeSum, treesByLane, type UploadedTrees } from "./treeSum.js";
 
 /** About how long walking takes for each row. */
 export function walkNanoseconds({ trees, schema }: TreeSum): number {
@@ -43,14 +43,7 @@ export function uploadForWalking(arena: Arena, sum: TreeSum): UploadedTrees {
         codes,
         hasCategories,
       });
-      return (meanwhile) => {
-        const { rowCount } = batch;
-        arena.run(walkTrees, job, {
-          tasks: Math.ceil(rowCount / rowsPerTask),
-          nanoseconds: rowCount * nanosecondsPerRow,
-          meanwhile,
-        });
-      };
+      return batchRunner(arena, walkTrees, job, batch, nanosecondsPerRow);
     },
   };
 }
