@@ -1,16 +1,15 @@
 """Measures one native library on data that the benchmark has written. Prints a Measurement as JSON."""
 
 import json
-import re
 import sys
-import time
-from pathlib import Path
+from importlib import import_module
 
 import lightgbm
 import numpy as np
 import sklearn
 import xgboost
-from sklearn import ensemble, tree
+from sklearn import ensemble, pipeline, preprocessing, tree
+from timing import read_data, timed, watch_memory
 
 ONE_ROW_CALLS = 100
 
@@ -74,35 +73,31 @@ def sklearn_peer(job):
     return fit
 
 
-LIBRARIES = {"XGBoost": xgboost_peer, "LightGBM": lightgbm_peer, "scikit-learn": sklearn_peer}
+def estimator_peer(job):
+    """Any of scikit-learn's estimators, named as in "svm.SVC", with its parameters and an optional scaler before it."""
+    options = job["options"]
+    module, name = options["estimator"].rsplit(".", 1)
+    create = getattr(import_module(f"sklearn.{module}"), name)
+
+    def fit(X, y):
+        model = create(**options.get("parameters", {}))
+        if options.get("scale"):
+            model = pipeline.make_pipeline(preprocessing.StandardScaler(), model)
+        model.fit(X, y)
+        return model.predict_proba if job["classCount"] and not job.get("predictsLabels") else model.predict
+
+    return fit
 
 
-def timed(repeats, call):
-    times = []
-    for _ in range(repeats + 1):
-        start = time.perf_counter()
-        result = call()
-        times.append(1000 * (time.perf_counter() - start))
-    return result, times
-
-
-def watch_memory():
-    """Resets Linux's record of the peak, and gives a function for the growth since."""
-    if not Path("/proc/self/clear_refs").exists():
-        return lambda: None
-
-    def peak():
-        return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
-
-    Path("/proc/self/clear_refs").write_text("5")
-    before = peak()
-    return lambda: peak() - before
+LIBRARIES = {"XGBoost": xgboost_peer, "LightGBM": lightgbm_peer, "scikit-learn": sklearn_peer, "estimator": estimator_peer}
 
 
 def held_out_loss(predicted, y, job):
     predicted = predicted.astype(float)
     if job["classCount"] == 0:
         return np.sqrt(np.mean((predicted - y) ** 2))
+    if job.get("predictsLabels"):
+        return np.mean(predicted != y)
     if predicted.ndim == 1:
         predicted = np.column_stack([1 - predicted, predicted])
     if job.get("countsErrors"):
@@ -111,8 +106,7 @@ def held_out_loss(predicted, y, job):
 
 
 def measure(job):
-    X, y, test_X, test_y = (np.fromfile(Path(job["folder"], name)) for name in ["X", "y", "testX", "testY"])
-    X, test_X = X.reshape(len(y), -1), test_X.reshape(len(test_y), -1)
+    X, y, test_X, test_y = read_data(job)
     rows = [test_X[row % len(test_y)][None] for row in range(ONE_ROW_CALLS if job["repeats"] else 1)]
     fit, repeats = LIBRARIES[job["library"]](job), job["repeats"]
 

@@ -1,11 +1,15 @@
 // npm run bench -- [SUITE or PACKAGE ...] [--only TEXT] [--threads N] [--repeats N] [--seed N]
+import { readdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { peerVersions } from "./run.js";
-import { boostingDefaults, boostingSpeed, containers } from "./suites/boosting.js";
-import { ensembleQuality, largeForest, treeSpeed } from "./suites/trees.js";
+import type { Suite } from "./suites/suite.js";
 
-const SUITES = [boostingSpeed, containers, boostingDefaults, treeSpeed, largeForest, ensembleQuality];
+// Whatever a file in suites/ exports is a suite.
+const folder = new URL("./suites/", import.meta.url);
+const files = readdirSync(folder).filter((file) => file.endsWith(".js"));
+const modules = await Promise.all(files.map((file) => import(new URL(file, folder).href)));
+const SUITES: Suite[] = modules.flatMap((module) => Object.values(module));
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -17,7 +21,7 @@ const { values, positionals } = parseArgs({
   },
 });
 
-const namesOf = (suite: (typeof SUITES)[number]) => [suite.name, ...suite.packages];
+const namesOf = (suite: Suite) => [suite.name, ...suite.packages];
 const known = new Set(SUITES.flatMap(namesOf));
 const unknown = positionals.filter((name) => !known.has(name));
 if (unknown.length > 0) {

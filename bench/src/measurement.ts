@@ -6,6 +6,8 @@ export type Container = "arrays" | "ndarray" | "records" | "table";
 export interface Ours {
   readonly learner: string;
   readonly options: object;
+  /** The script that measures it, for work other than fitting with a target. Default "ours". */
+  readonly script?: string;
   readonly container?: Container;
   /** For predicting one row. Default: the same. */
   readonly rowContainer?: Container;
@@ -14,6 +16,8 @@ export interface Ours {
 /** A native library, by its name in peers/run.py. */
 export interface Peer {
   readonly library: string;
+  /** The script in peers/ that measures it. Default "run". */
+  readonly script?: string;
   readonly options: object;
 }
 
@@ -24,6 +28,8 @@ export interface Job {
   readonly repeats: number;
   /** Whether a classifier's loss is its error rate, and not its log loss. */
   readonly countsErrors?: boolean;
+  /** Whether to time `predict` for a classifier, and not its probabilities. The loss is then the error rate. */
+  readonly predictsLabels?: boolean;
   /** Whether to time saving and loading. */
   readonly saves?: boolean;
 }

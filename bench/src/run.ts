@@ -16,7 +16,7 @@ function peerPython(): string {
   const python = join(folder, "bin", "python");
   if (existsSync(python)) return python;
   console.error("Installing the peers with micromamba. To use a Python of your own, set ML_PYTHON.");
-  const packages = ["python", "scikit-learn", "xgboost", "lightgbm"];
+  const packages = ["python", "scikit-learn", "xgboost", "lightgbm", "fastcluster"];
   execFileSync("micromamba", ["create", "-y", "-q", "-p", folder, "-c", "conda-forge", ...packages], {
     stdio: ["ignore", 2, 2],
   });
@@ -35,7 +35,11 @@ export function peerVersions(): string {
 
 export function measureOurs(job: Job, ours: Ours): Measurement {
   return JSON.parse(
-    output(process.execPath, ["--expose-gc", here("./ours.js"), JSON.stringify({ ...job, ...ours })]),
+    output(process.execPath, [
+      "--expose-gc",
+      here(`./${ours.script ?? "ours"}.js`),
+      JSON.stringify({ ...job, ...ours }),
+    ]),
   );
 }
 
@@ -56,7 +60,12 @@ export function measurePeers(job: Job, peers: readonly Peer[]): Measurement[] {
     }
     const shared = { ...job, folder, classCount, categories };
     return peers.map((peer) =>
-      JSON.parse(output(peerPython(), [here("../peers/run.py"), JSON.stringify({ ...shared, ...peer })])),
+      JSON.parse(
+        output(peerPython(), [
+          here(`../peers/${peer.script ?? "run"}.py`),
+          JSON.stringify({ ...shared, ...peer }),
+        ]),
+      ),
     );
   } finally {
     rmSync(folder, { recursive: true });

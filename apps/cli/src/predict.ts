@@ -1,5 +1,12 @@
 import { alignToSchema, columnTypesOf, loadAnyModel } from "@ml/auto";
-import { type ClassifierModel, type ColumnInput, type RegressorModel, setThreads, Table } from "@ml/core";
+import {
+  type AnyModel,
+  type ClassifierModel,
+  type ColumnInput,
+  setThreads,
+  Table,
+  type TransformerModel,
+} from "@ml/core";
 import { countOf } from "@ml/core/authoring";
 import { writeCsv } from "@ml/data";
 import { prepareOutput, readInput } from "./files.js";
@@ -8,7 +15,7 @@ import { describeFailure, warn } from "./messages.js";
 import { readTable } from "./readTable.js";
 import { notify, printCsv } from "./terminal.js";
 
-async function readModel(path: string): Promise<ClassifierModel | RegressorModel> {
+async function readModel(path: string): Promise<Exclude<AnyModel, TransformerModel>> {
   const text = new TextDecoder().decode(await readInput(path));
   try {
     if (!/^\s*\{/.test(text)) throw new Error("It is not a saved model. The order is: ml predict MODEL DATA");

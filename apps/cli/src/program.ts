@@ -1,10 +1,13 @@
 // The commands and their help. The library is imported only once a command runs, so that help is instant.
 import { readFileSync } from "node:fs";
 import { Command, Option } from "commander";
+import { addBandit } from "./commands/bandit.js";
+import { addCluster } from "./commands/cluster.js";
+import { addLm } from "./commands/lm.js";
+import { addPca } from "./commands/pca.js";
+import { DATA, withSharedFlags } from "./commands/sharedFlags.js";
 import {
   type PredictFlags,
-  parseColumnType,
-  parseDelimiter,
   parseLearnerOption,
   parseTestSize,
   repeatable,
@@ -13,8 +16,6 @@ import {
 } from "./flags.js";
 import { notify } from "./terminal.js";
 
-const DATA = "a CSV file, or - for standard input";
-
 const FAMILY_NAMES =
   "gradient-boosting (the default), decision-tree, random-forest, extra-trees, bagging, ada-boost, voting or stacking";
 
@@ -22,25 +23,6 @@ const EXAMPLES = `
 Examples:
   ml train customers.csv --target churned --out model.json
   ml predict model.json new-customers.csv > predictions.csv`;
-
-function withSharedFlags(command: Command): Command {
-  return command
-    .option("--threads <count>", "the most threads to use (default: every core)", wholeNumber(1, 256))
-    .optionsGroup("Reading the data (detected unless given):")
-    .option("--type <column=type>", "number, category, date or text; repeatable", repeatable(parseColumnType))
-    .option("--delimiter <character>", "what separates cells; tab for a tab", parseDelimiter)
-    .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))
-    .addOption(new Option("--date-order <order>", "how to read 01/02/24").choices(["dmy", "mdy", "ymd"]))
-    .option("--missing <cell>", "another cell that means missing; repeatable", repeatable(String))
-    .option("--no-default-missing", "read NA, null, ? and the like as ordinary cells")
-    .option("--header", "the first row holds names, even if they are numbers")
-    .option("--no-header", "the first row is data; columns are x0, x1, ...")
-    .option("--names <a,b,...>", "the names for a file without a header")
-    .option("--skip-lines <count>", "the number of lines above the table", wholeNumber(0, Infinity))
-    .option("--quotes", "trust quoted cells that span lines")
-    .option("--no-quotes", "read quotes as ordinary characters")
-    .option("--encoding <name>", "such as windows-1252 or utf-16le (default: utf-8)");
-}
 
 function addTrain(program: Command): void {
   const command = program
@@ -101,5 +83,9 @@ export function createProgram(): Command {
     .configureOutput({ outputError: (message) => notify(message.trim().replaceAll("\n", " ")) });
   addTrain(program);
   addPredict(program);
+  addLm(program);
+  addCluster(program);
+  addPca(program);
+  addBandit(program);
   return program;
 }

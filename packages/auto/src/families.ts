@@ -1,4 +1,4 @@
-import type { Classifier, ModelType, Regressor } from "@ml/core";
+import type { Classifier, Regressor } from "@ml/core";
 import { describeValue } from "@ml/core/authoring";
 import {
   adaBoostClassifier,
@@ -24,23 +24,20 @@ export interface ModelFamily {
   readonly name: string;
   readonly classification: (options?: object) => Classifier;
   readonly regression: (options?: object) => Regressor;
-  /** The types of its own saved models. */
-  readonly modelTypes: readonly ModelType[];
 }
 
 export const defaultFamily = "gradient-boosting";
 
 function family(
   name: string,
-  classification: ModelFamily["classification"] & ModelType,
-  regression: ModelFamily["regression"] & ModelType,
+  classification: ModelFamily["classification"],
+  regression: ModelFamily["regression"],
   defaults?: { classification(): object; regression(): object },
 ): ModelFamily {
   return {
     name,
     classification: (options) => classification({ ...defaults?.classification(), ...options }),
     regression: (options) => regression({ ...defaults?.regression(), ...options }),
-    modelTypes: [classification, regression],
   };
 }
 

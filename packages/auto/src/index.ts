@@ -1,7 +1,7 @@
 export { alignToSchema, columnTypesOf } from "./columns/alignToSchema.js";
 export type { LeftOutColumn } from "./columns/chooseFeatures.js";
 export { defaultFamily, type ModelFamily, modelFamilies } from "./families.js";
-export { loadAnyModel } from "./loadAnyModel.js";
+export { allModelTypes, loadAnyModel } from "./loadAnyModel.js";
 export { type PlanOptions, planTraining, type TrainingPlan } from "./training/planTraining.js";
 export type { HeldOutScores, MetricName, Score } from "./training/scoreHeldOut.js";
 export {

@@ -1,28 +1,22 @@
-import {
-  type AnyModel,
-  imputer,
-  loadModel,
-  type ModelType,
-  minMaxScaler,
-  oneHotEncoder,
-  ordinalEncoder,
-  pipeline,
-  polynomialFeatures,
-  standardScaler,
-} from "@ml/core";
-import { modelFamilies } from "./families.js";
+import * as cluster from "@ml/cluster";
+import * as core from "@ml/core";
+import * as ensemble from "@ml/ensemble";
+import * as linear from "@ml/linear";
+import * as neighbors from "@ml/neighbors";
+import * as pca from "@ml/pca";
+import * as svm from "@ml/svm";
+import * as tree from "@ml/tree";
+
+const isModelType = (value: unknown): value is core.ModelType =>
+  typeof value === "function" && "type" in value && "load" in value;
+
+/** The function of every learner in the library. */
+export function allModelTypes(): core.ModelType[] {
+  const packages: object[] = [core, tree, ensemble, linear, svm, neighbors, cluster, pca];
+  return packages.flatMap(Object.values).filter(isModelType);
+}
 
 /** Loads what `JSON.stringify(model)` wrote, whatever its type. Its `task` tells what it can do. */
-export function loadAnyModel(saved: string | object): AnyModel {
-  const types: ModelType[] = [
-    pipeline,
-    imputer,
-    standardScaler,
-    minMaxScaler,
-    oneHotEncoder,
-    ordinalEncoder,
-    polynomialFeatures,
-    ...modelFamilies.flatMap((family) => family.modelTypes),
-  ];
-  return loadModel(saved, types);
+export function loadAnyModel(saved: string | object): core.AnyModel {
+  return core.loadModel(saved, allModelTypes());
 }

@@ -1,4 +1,5 @@
 // What a package needs in order to add a learner or a kernel. Users of the library need none of it.
+export { Design, type DesignRows, readDesign } from "./data/design.js";
 export { matchFeatures, readFeatures, readMatrix } from "./data/features.js";
 export { isNdArray } from "./data/matrix.js";
 export type { RowReader } from "./data/rowReader.js";
@@ -17,8 +18,10 @@ export {
   checkPredictOptions,
   defineLearner,
   type LearnerFactory,
+  needsTarget,
 } from "./learner/defineLearner.js";
 export {
+  checkOptionNames,
   frozenCopy,
   isPlainObject,
   option,
@@ -26,7 +29,7 @@ export {
   type Rules,
   resolveOptions,
 } from "./learner/options.js";
-export type { FitClassifier, FitRegressor, FitTransformer } from "./learner/types.js";
+export type { FitClassifier, FitRegressor, FitTransformer, FitWithoutTarget } from "./learner/types.js";
 export { holdOut } from "./math/holdOut.js";
 export { gather, indexes } from "./math/indexes.js";
 export { extent, moments, powerOfTwoBelow, selectQuantile, sum } from "./math/statistics.js";

@@ -6,10 +6,14 @@ export { type Column, type ColumnInput, Table } from "./data/table.js";
 export type { NumericTarget, Target } from "./data/target.js";
 export { type Pipeline, type PipelineOptions, pipeline } from "./learner/pipeline.js";
 export type {
+  AnomalyDetector,
+  AnomalyModel,
   AnyLearner,
   AnyModel,
   Classifier,
   ClassifierModel,
+  Clusterer,
+  ClusterModel,
   FitOptions,
   Learner,
   Model,

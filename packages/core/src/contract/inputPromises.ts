@@ -130,7 +130,7 @@ export function handlesCategoriesAndGaps(subject: Subject): void {
     [outputs[2]],
     "a table with one of the levels",
   );
-  if (model.task !== "transform") {
+  if (model.task === "regression" || model.task === "classification") {
     const isRight = Array.from(
       model.predict(records),
       (value, row) => Math.abs(Number(value) - Number(y[row])) < 0.5,

@@ -1,11 +1,13 @@
 // The learner under test, behind one interface whatever its task.
 import type { Features } from "../data/features.js";
 import type { Cell, Label } from "../data/schema.js";
+import { needsTarget } from "../learner/defineLearner.js";
 import type {
   AnyLearner,
   AnyModel,
   FitOptions,
   FitRegressor,
+  FitWithoutTarget,
   Model,
   ModelType,
   PredictOptions,
@@ -38,18 +40,21 @@ export class Subject {
   ) {}
 
   get isSupervised(): boolean {
-    return this.learner.task !== "transform";
+    return needsTarget(this.learner.task);
   }
 
   fit(X: unknown, y: unknown, options?: FitOptions): AnyModel {
-    if (this.learner.task === "transform") return this.learner.fit(X as Features, options);
+    if (!this.isSupervised) return (this.learner.fit as FitWithoutTarget<AnyModel>)(X as Features, options);
     return (this.learner.fit as FitRegressor<AnyModel>)(X as Features, y as number[], options);
   }
 
   /** Everything that a model says of each row. */
   outputs(model: AnyModel, X: unknown, options?: PredictOptions): number[][] {
     const features = X as Features;
-    if (model.task === "regression") return Array.from(model.predict(features, options), (value) => [value]);
+    if (model.task === "anomaly")
+      return Array.from(model.decisionFunction(features, options), (value) => [value]);
+    if (model.task === "regression" || model.task === "clustering")
+      return Array.from(model.predict(features, options), (value) => [value]);
     return (
       model.task === "transform" ? model.transform(features, options) : model.predictProba(features, options)
     ).toArray();

@@ -43,7 +43,7 @@ export class GridReader extends RowReader {
         column++, from += step
       ) {
         const value = data[from];
-        if (Math.abs(value) === Infinity) this.encode(value, row, column);
+        if (value - value !== 0) this.encode(value, row, column);
         into[place++] = value;
       }
     }

@@ -14,6 +14,9 @@ const logged = /* @__PURE__ */ new WeakMap<Schema, Set<string>>();
 export abstract class RowReader {
   #unseen: Map<number, Set<unknown>> | undefined;
 
+  /** The learner that cannot use missing cells, if it is one. */
+  #missingRefusedBy: string | undefined;
+
   constructor(
     readonly schema: Schema,
     readonly rowCount: number,
@@ -21,6 +24,12 @@ export abstract class RowReader {
 
   /** Writes the rows from `start` up to `end` one after another, from `into[offset]` on. */
   abstract read(start: number, end: number, into: Float64Array, offset: number): void;
+
+  /** Makes `read` throw at a missing cell. */
+  refuseMissing(type: string): this {
+    this.#missingRefusedBy = type;
+    return this;
+  }
 
   /** Reports the categories read so far that training did not see: to `onWarning`, or else once to the console. */
   reportUnseen(onWarning?: WarningHandler): void {
@@ -44,6 +53,12 @@ export abstract class RowReader {
     const info = this.schema.columns[column];
     const value = encodeCell(info, cell);
     if (value === undefined) throw wrongCell(info, cell, row, describeColumn(this.schema, column));
+    if (this.#missingRefusedBy && Number.isNaN(value)) {
+      throw new RangeError(
+        `Row ${row}, ${describeColumn(this.schema, column)}: the value is missing, and ${this.#missingRefusedBy} ` +
+          "cannot use missing values. Put imputer() before it in a pipeline.",
+      );
+    }
     if (value === UNSEEN && info.type === "category") {
       this.#unseen ??= new Map();
       this.#unseen.set(column, (this.#unseen.get(column) ?? new Set()).add(cell));

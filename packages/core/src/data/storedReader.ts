@@ -52,7 +52,7 @@ export class StoredReader extends RowReader {
     let from = offset + start * stride;
     for (let row = start, place = firstPlace; row < end; row++, place += width, from += stride) {
       const value = data[from];
-      if (Math.abs(value) === Infinity) this.encode(value, row, column);
+      if (value - value !== 0) this.encode(value, row, column);
       into[place] = value;
     }
   }

@@ -11,6 +11,8 @@ import type { FitOptions, Learner, Model, ModelType, SupervisedFitOptions, Task 
 export interface LearnerDefinition<Kind extends Task, Options, Fit, Loaded extends Model>
   extends ModelType<Loaded> {
   readonly task: Kind;
+  /** From the package's `origin.ts`. The `index` beside it must export the learner under the name `type`. */
+  readonly origin?: string;
   readonly rules: Rules<Options>;
   /** Throws if options that each pass their rule contradict each other. */
   checkOptions?(options: Readonly<Options>): void;
@@ -25,9 +27,14 @@ export interface LearnerFactory<Kind extends Task, Options, Fit, Loaded extends 
   (options?: Partial<Options>): Learner<Kind, Options, Fit>;
 }
 
+/** Whether `fit` takes y. */
+export function needsTarget(task: Task): task is "regression" | "classification" {
+  return task === "regression" || task === "classification";
+}
+
 function refusingWeights<Fit>(type: string, task: Task, fit: Fit): Fit {
   return ((...inputs: unknown[]) => {
-    const fitOptions = inputs[task === "transform" ? 1 : 2] as FitOptions | undefined;
+    const fitOptions = inputs[needsTarget(task) ? 2 : 1] as FitOptions | undefined;
     if (fitOptions?.weights !== undefined) throw new TypeError(`${type}.fit: this learner takes no weights.`);
     return (fit as (...inputs: unknown[]) => unknown)(...inputs);
   }) as Fit;
@@ -36,7 +43,7 @@ function refusingWeights<Fit>(type: string, task: Task, fit: Fit): Fit {
 export function defineLearner<Kind extends Task, Options, Fit, Loaded extends Model>(
   definition: LearnerDefinition<Kind, Options, Fit, Loaded>,
 ): LearnerFactory<Kind, Options, Fit, Loaded> {
-  const { type, task, formatVersion, rules, load } = definition;
+  const { type, task, origin, formatVersion, rules, load } = definition;
   function create(given?: Partial<Options>): Learner<Kind, Options, Fit> {
     const options = resolveOptions(type, rules, given);
     definition.checkOptions?.(options);
@@ -45,6 +52,7 @@ export function defineLearner<Kind extends Task, Options, Fit, Loaded extends Mo
     return Object.freeze({
       type,
       task,
+      origin,
       options,
       takesWeights,
       fit: takesWeights ? fit : refusingWeights(type, task, fit),

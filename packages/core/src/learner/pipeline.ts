@@ -2,15 +2,18 @@ import type { Features } from "../data/features.js";
 import type { Label } from "../data/schema.js";
 import type { NumericTarget, Target } from "../data/target.js";
 import { describeValue } from "../messages.js";
-import { checkFitOptions } from "./defineLearner.js";
+import { checkFitOptions, needsTarget } from "./defineLearner.js";
 import { checkOptionNames, isPlainObject } from "./options.js";
 import { loadPipeline, PIPELINE, pipelineModel } from "./pipelineModel.js";
 import type {
+  AnomalyModel,
   AnyLearner,
   AnyModel,
   ClassifierModel,
+  ClusterModel,
   FitRegressor,
   FitTransformer,
+  FitWithoutTarget,
   Learner,
   ModelType,
   RegressorModel,
@@ -42,6 +45,8 @@ interface PipelineFits<S extends Steps> {
     y: Target<Class>,
     options?: SupervisedFitOptions<Target<Class>>,
   ) => ClassifierModel<Class> & FittedSteps<S>;
+  clustering: FitWithoutTarget<ClusterModel & FittedSteps<S>>;
+  anomaly: FitWithoutTarget<AnomalyModel & FittedSteps<S>>;
   transform: FitTransformer<TransformerModel & FittedSteps<S> & { inverseTransform(X: Features): Features }>;
 }
 
@@ -82,14 +87,15 @@ function fitSteps(steps: StepList, X: Features, y: unknown, options: SupervisedF
   let input = X;
   const warnings: string[] = [];
   const fitted = steps.map(([name, learner], place): [string, AnyModel] => {
-    if (learner.task !== "transform") {
+    if (learner.task === "regression" || learner.task === "classification") {
       const fit = learner.fit as FitRegressor<AnyModel>;
       return [
         name,
         fit(input, y as NumericTarget, { ...options, ...(validation && { validation }) } as object),
       ];
     }
-    if (place === steps.length - 1) return [name, learner.fit(input, options)];
+    if (learner.task !== "transform" || place === steps.length - 1)
+      return [name, learner.fit(input, options)];
     const model = learner.fit(input, { weights, signal });
     input = model.transform(input);
     const onWarning = (message: string) => warnings.push(`Validation set: ${message}`);
@@ -109,8 +115,8 @@ function createPipeline<const S extends Steps>(steps: S): Pipeline<S> {
   );
 
   function fit(X: Features, ...rest: unknown[]): AnyModel {
-    const [y, fitOptions = {}] = task === "transform" ? [undefined, ...rest] : rest;
-    checkFitOptions(PIPELINE.type, fitOptions as object, { takesValidation: task !== "transform" });
+    const [y, fitOptions = {}] = needsTarget(task) ? rest : [undefined, ...rest];
+    checkFitOptions(PIPELINE.type, fitOptions as object, { takesValidation: needsTarget(task) });
     return fitSteps(list, X, y, fitOptions as object);
   }
 

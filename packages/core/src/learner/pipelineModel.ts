@@ -36,6 +36,10 @@ function methodsOf(steps: FittedList): object {
         predict: prepared(last.predict),
         predictProba: prepared(last.predictProba),
       };
+    case "clustering":
+      return { labels: last.labels, predict: prepared(last.predict) };
+    case "anomaly":
+      return { predict: prepared(last.predict), decisionFunction: prepared(last.decisionFunction) };
     case "transform":
       return {
         outputSchema: last.outputSchema,

@@ -4,7 +4,7 @@ import type { WarningHandler } from "../data/rowReader.js";
 import type { Label, Schema } from "../data/schema.js";
 import type { NumericTarget, Target } from "../data/target.js";
 
-export type Task = "regression" | "classification" | "transform";
+export type Task = "regression" | "classification" | "transform" | "clustering" | "anomaly";
 
 export interface Progress {
   readonly completed: number;
@@ -71,7 +71,22 @@ export interface TransformerModel extends Model {
   transform(X: Features, options?: PredictOptions): Matrix;
 }
 
-export type AnyModel = RegressorModel | ClassifierModel | TransformerModel;
+export interface ClusterModel extends Model {
+  readonly task: "clustering";
+  /** The cluster of each training row, from 0. Noise is -1. */
+  readonly labels: Int32Array;
+  predict(X: Features, options?: PredictOptions): Int32Array;
+}
+
+export interface AnomalyModel extends Model {
+  readonly task: "anomaly";
+  /** 1 for a row like those of training, and -1 for an outlier. */
+  predict(X: Features, options?: PredictOptions): Int32Array;
+  /** Negative for outliers. */
+  decisionFunction(X: Features, options?: PredictOptions): Float64Array;
+}
+
+export type AnyModel = RegressorModel | ClassifierModel | TransformerModel | ClusterModel | AnomalyModel;
 
 /** A set of options, with a `fit` that returns a model. */
 export interface Learner<Kind extends Task, Options, Fit> {
@@ -80,6 +95,8 @@ export interface Learner<Kind extends Task, Options, Fit> {
   readonly options: Readonly<Options>;
   /** Whether `fit` accepts `weights`. If not, ensembles resample the rows for it. */
   readonly takesWeights: boolean;
+  /** The URL of its package's `origin` module, by which a worker thread can make the same learner. */
+  readonly origin?: string;
   readonly fit: Fit;
   /** A copy with some options changed. */
   with(changes: Partial<Options>): Learner<Kind, Options, Fit>;
@@ -97,12 +114,15 @@ export type FitClassifier = <Class extends Label>(
   options?: SupervisedFitOptions<Target<Class>>,
 ) => ClassifierModel<Class>;
 
-export type FitTransformer<Fitted = TransformerModel> = (X: Features, options?: FitOptions) => Fitted;
+export type FitWithoutTarget<Fitted> = (X: Features, options?: FitOptions) => Fitted;
+export type FitTransformer<Fitted = TransformerModel> = FitWithoutTarget<Fitted>;
 
 export type Regressor = Learner<"regression", object, FitRegressor>;
 export type Classifier = Learner<"classification", object, FitClassifier>;
 export type Transformer = Learner<"transform", object, FitTransformer>;
-export type AnyLearner = Regressor | Classifier | Transformer;
+export type Clusterer = Learner<"clustering", object, FitWithoutTarget<ClusterModel>>;
+export type AnomalyDetector = Learner<"anomaly", object, FitWithoutTarget<AnomalyModel>>;
+export type AnyLearner = Regressor | Classifier | Transformer | Clusterer | AnomalyDetector;
 
 /** What `loadModel` needs to know of a learner's function. */
 export interface ModelType<Loaded extends Model = AnyModel> {

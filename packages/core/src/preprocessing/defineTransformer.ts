@@ -32,6 +32,7 @@ export interface Transformation<Extras> {
 
 export interface TransformerDefinition<Options, State, Extras> {
   readonly type: string;
+  readonly origin?: string;
   readonly formatVersion: number;
   readonly rules: Rules<Options>;
   checkOptions?(options: Readonly<Options>): void;
@@ -87,6 +88,7 @@ export function defineTransformer<Options, State, Extras>(
     formatVersion,
     rules,
     task: "transform",
+    origin: definition.origin,
     checkOptions: definition.checkOptions,
     fitWith:
       (options) =>

@@ -15,6 +15,7 @@ import { option } from "../learner/options.js";
 import type { TransformerModel } from "../learner/types.js";
 import { moments, selectQuantile } from "../math/statistics.js";
 import { describeValue } from "../messages.js";
+import { origin } from "../origin.js";
 import { requireSound, savedNumber } from "../saving/fields.js";
 import {
   defineTransformer,
@@ -67,6 +68,7 @@ function fillFor(rows: TrainingRows, column: number, { strategy, fillValue }: Im
 /** Fills missing cells with a value learned for each column. */
 export const imputer: TransformerFactory<ImputerOptions, ImputerModel> = /* @__PURE__ */ defineTransformer({
   type: "imputer",
+  origin,
   formatVersion: 1,
   rules: {
     strategy: option.oneOf("mean", ["mean", "median", "mostFrequent", "constant"]),

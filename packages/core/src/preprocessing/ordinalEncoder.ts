@@ -6,6 +6,7 @@ import type { Table } from "../data/table.js";
 import { isPlainObject, option } from "../learner/options.js";
 import type { TransformerModel } from "../learner/types.js";
 import { listValues } from "../messages.js";
+import { origin } from "../origin.js";
 import { defineTransformer, type TrainingRows, type TransformerFactory } from "./defineTransformer.js";
 import {
   type Categories,
@@ -54,6 +55,7 @@ function learnOrders(rows: TrainingRows, { columns, categories: orders }: Ordina
 export const ordinalEncoder: TransformerFactory<OrdinalEncoderOptions, OrdinalEncoderModel> =
   /* @__PURE__ */ defineTransformer({
     type: "ordinalEncoder",
+    origin,
     formatVersion: 1,
     rules: {
       columns: columnsRule(),

@@ -1,11 +1,12 @@
 import * as v from "valibot";
+import { indicatorsFor } from "../data/indicators.js";
 import { Matrix } from "../data/matrix.js";
 import { columnInfo, describeColumn, type Schema, schemaOf } from "../data/schema.js";
 import { option } from "../learner/options.js";
 import type { TransformerModel } from "../learner/types.js";
 import { countOf, describeValue } from "../messages.js";
+import { origin } from "../origin.js";
 import { defineTransformer, type TransformerFactory } from "./defineTransformer.js";
-import { indicatorsFor } from "./oneHotEncoder.js";
 
 export interface PolynomialFeaturesOptions {
   /** The highest total power. Default 2. */
@@ -66,6 +67,7 @@ function refuseMissing({ data, schema, columnCount }: Matrix): void {
 export const polynomialFeatures: TransformerFactory<PolynomialFeaturesOptions, TransformerModel> =
   /* @__PURE__ */ defineTransformer({
     type: "polynomialFeatures",
+    origin,
     formatVersion: 1,
     rules: {
       degree: option.integer(2, { min: 1, max: MAX_DEGREE }),

@@ -1,4 +1,5 @@
 // Both scalers map x to (x - origin) / unit + base, column by column. Missing cells and categories pass through.
+
 import * as v from "valibot";
 import { type Features, matchFeatures, readMatrix } from "../data/features.js";
 import { Matrix } from "../data/matrix.js";
@@ -6,6 +7,7 @@ import { columnInfo, describeColumn, type Schema, schemaOf } from "../data/schem
 import { option } from "../learner/options.js";
 import type { TransformerModel } from "../learner/types.js";
 import { extent, moments } from "../math/statistics.js";
+import { origin } from "../origin.js";
 import { requireSound, savedNumber } from "../saving/fields.js";
 import {
   defineTransformer,
@@ -102,6 +104,7 @@ export interface StandardScalerModel extends TransformerModel, Invertible {
 export const standardScaler: TransformerFactory<StandardScalerOptions, StandardScalerModel> =
   /* @__PURE__ */ defineTransformer({
     type: "standardScaler",
+    origin,
     formatVersion: 1,
     rules: { withMean: option.boolean(true), withStd: option.boolean(true) },
     learn(rows, { withMean, withStd }) {
@@ -135,6 +138,7 @@ const isRange = (range: unknown) =>
 export const minMaxScaler: TransformerFactory<MinMaxScalerOptions, MinMaxScalerModel> =
   /* @__PURE__ */ defineTransformer({
     type: "minMaxScaler",
+    origin,
     formatVersion: 1,
     rules: {
       featureRange: option.custom<readonly [number, number]>([0, 1], "[low, high], with low < high", isRange),

@@ -23,6 +23,7 @@ import {
 } from "@ml/core/authoring";
 import type { ShapValues } from "@ml/tree";
 import * as v from "valibot";
+import { origin } from "../origin.js";
 import { boost, requireBoostingMemory } from "./boost.js";
 import { logLoss } from "./losses.js";
 import {
@@ -149,6 +150,7 @@ export const gradientBoostingClassifier: LearnerFactory<
   GradientBoostingClassifierModel
 > = /* @__PURE__ */ defineLearner({
   ...FORMAT,
+  origin,
   task: "classification",
   rules: /* @__PURE__ */ classifierRules(),
   fitWith,

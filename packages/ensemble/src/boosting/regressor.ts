@@ -11,6 +11,7 @@ import {
   saveModel,
 } from "@ml/core/authoring";
 import * as v from "valibot";
+import { origin } from "../origin.js";
 import { boost, requireBoostingMemory } from "./boost.js";
 import { regressionLoss } from "./losses.js";
 import {
@@ -81,6 +82,7 @@ export const gradientBoostingRegressor: LearnerFactory<
   GradientBoostingRegressorModel
 > = /* @__PURE__ */ defineLearner({
   ...FORMAT,
+  origin,
   task: "regression",
   rules: /* @__PURE__ */ regressorRules(),
   checkOptions({ loss, quantile, huberDelta }) {

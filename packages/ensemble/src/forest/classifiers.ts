@@ -17,6 +17,7 @@ import {
 } from "@ml/core/authoring";
 import { averagerOf, readClassificationProblem } from "@ml/tree";
 import * as v from "valibot";
+import { origin } from "../origin.js";
 import {
   describeForest,
   type Forest,
@@ -60,6 +61,7 @@ function defineForestClassifier(type: string, { cutsAtRandom }: { cutsAtRandom: 
 
   return defineLearner({
     ...format,
+    origin,
     task: "classification",
     rules: forestClassifierRules(!cutsAtRandom),
     checkOptions: (options) => checkSampling(type, options),

@@ -8,6 +8,7 @@ import {
   saveModel,
 } from "@ml/core/authoring";
 import { averagerOf, readRegressionProblem } from "@ml/tree";
+import { origin } from "../origin.js";
 import {
   describeForest,
   type Forest,
@@ -47,6 +48,7 @@ function defineForestRegressor(type: string, { cutsAtRandom }: { cutsAtRandom: b
 
   return defineLearner({
     ...format,
+    origin,
     task: "regression",
     rules: forestRegressorRules(!cutsAtRandom),
     checkOptions: (options) => checkSampling(type, options),

@@ -31,6 +31,7 @@ import {
   requireMemory,
   saveModel,
 } from "@ml/core/authoring";
+import { origin } from "../origin.js";
 import { type Ensemble, outputCountOf } from "./members.js";
 import { type LoadPart, packEnsemble, unpackEnsemble } from "./savedEnsemble.js";
 import type { Problem } from "./training.js";
@@ -154,6 +155,7 @@ export function defineEnsemble<Kind extends SupervisedTask, Options, Fit, Loaded
   const { type, task } = definition;
   return defineLearner<Kind, Options, Fit, Loaded>({
     ...definition,
+    origin,
     formatVersion: FORMAT_VERSION,
     fitWith: (options) =>
       ((X: Features, y: Target, fitOptions: FitOptions = {}) =>

@@ -17,6 +17,7 @@ import {
 } from "@ml/core/authoring";
 import * as v from "valibot";
 import { prune } from "../explain/prune.js";
+import { origin } from "../origin.js";
 import { averagerOf } from "../predicting/averages.js";
 import { growTrees } from "./growTrees.js";
 import { type DecisionTree, type DecisionTreeModel, describeTree, packTree, unpackTree } from "./model.js";
@@ -84,6 +85,7 @@ export const decisionTreeRegressor: LearnerFactory<
   DecisionTreeRegressorModel
 > = /* @__PURE__ */ defineLearner({
   ...REGRESSOR,
+  origin,
   task: "regression",
   rules: /* @__PURE__ */ withPruningRules(/* @__PURE__ */ regressionTreeRules()),
   fitWith:
@@ -101,6 +103,7 @@ export const decisionTreeClassifier: LearnerFactory<
   DecisionTreeClassifierModel
 > = /* @__PURE__ */ defineLearner({
   ...CLASSIFIER,
+  origin,
   task: "classification",
   rules: /* @__PURE__ */ withPruningRules(/* @__PURE__ */ classificationTreeRules()),
   fitWith:

@@ -1,0 +1,1 @@
+export const PLACEHOLDER: i32 = 0;

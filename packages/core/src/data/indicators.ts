@@ -1,0 +1,75 @@
+import { Matrix } from "./matrix.js";
+import { columnInfo, type Label, type Schema, schemaOf, UNSEEN } from "./schema.js";
+
+/** Whose first level has no indicator: every column's, that of columns with two levels, or none. */
+export type DroppedLevel = "first" | "ifBinary" | null;
+
+/** Where one input column goes. */
+interface Block {
+  readonly encoded: boolean;
+  readonly start: number;
+  readonly width: number;
+  /** The code of the first level that has an indicator. */
+  readonly firstCode: number;
+}
+
+export interface Indicators {
+  readonly outputSchema: Schema;
+  expand(coded: Matrix): Matrix;
+  /** Writes the indicators of `rowCount` coded rows, from `into[offset]` on. */
+  expandInto(coded: Float64Array, rowCount: number, into: Float64Array, offset: number): void;
+  collapse(indicators: Matrix): Matrix;
+}
+
+/** Spreads each of the schema's columns for which `categories` has levels into columns named "name=level". */
+export function indicatorsFor(
+  schema: Schema,
+  categories: readonly (readonly Label[] | null)[],
+  drop: DroppedLevel,
+): Indicators {
+  const blocks: Block[] = [];
+  const outputs = schema.columns.flatMap((column, at) => {
+    const levels = categories[at];
+    const firstCode = Number(drop === "first" || (drop === "ifBinary" && levels?.length === 2));
+    const own = levels?.slice(firstCode).map((level) => columnInfo(`${column.name}=${level}`)) ?? [column];
+    const start = at === 0 ? 0 : blocks[at - 1].start + blocks[at - 1].width;
+    blocks.push({ encoded: levels !== null, start, width: own.length, firstCode });
+    return own;
+  });
+  const outputSchema = schemaOf(outputs, schema.named);
+
+  function expandInto(coded: Float64Array, rowCount: number, into: Float64Array, offset: number): void {
+    into.fill(0, offset, offset + rowCount * outputs.length);
+    for (let row = 0, place = 0; row < rowCount; row++) {
+      for (const { encoded, start, width, firstCode } of blocks) {
+        const value = coded[place++];
+        const at = offset + row * outputs.length + start;
+        if (!encoded) into[at] = value;
+        else if (Number.isNaN(value)) into.fill(value, at, at + width);
+        else if (value >= firstCode) into[at + value - firstCode] = 1;
+      }
+    }
+  }
+
+  function expand({ data, rowCount }: Matrix): Matrix {
+    const result = Matrix.zeros(rowCount, outputs.length, outputSchema);
+    expandInto(data, rowCount, result.data, 0);
+    return result;
+  }
+
+  function collapse({ data, rowCount }: Matrix): Matrix {
+    const result = Matrix.zeros(rowCount, blocks.length, schema);
+    for (let row = 0, place = 0; row < rowCount; row++) {
+      for (const { encoded, start, width, firstCode } of blocks) {
+        const cells = data.subarray(row * outputs.length + start).subarray(0, width);
+        // Rounding in a later step's inverse may leave an indicator just off 0 or 1.
+        const highest = cells.reduce((most, cell) => Math.max(most, cell), 1e-9);
+        if (!encoded || Number.isNaN(highest)) result.data[place++] = encoded ? highest : cells[0];
+        else result.data[place++] = Math.max(UNSEEN, cells.indexOf(highest) + firstCode);
+      }
+    }
+    return result;
+  }
+
+  return { outputSchema, expand, expandInto, collapse };
+}
