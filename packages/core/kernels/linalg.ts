@@ -1,1 +1,3 @@
-export const PLACEHOLDER: i32 = 0;
+export { addChunks, addStripe, CHUNK_ROWS, centerStripe, closeChunk } from "./linalg/gram";
+export { BLOCK_COLUMNS, BLOCK_ROWS, multiplyBlock, packRightPanels, SLAB_DEPTH } from "./linalg/product";
+export { STRIPE_PANELS, TILE } from "./linalg/tile";

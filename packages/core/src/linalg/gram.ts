@@ -1,0 +1,206 @@
+// The Gram matrix Σ w (x − mean)(x − mean)ᵀ and the means, in one pass over the rows.
+import {
+  addChunks,
+  addStripe,
+  CHUNK_ROWS,
+  centerStripe,
+  closeChunk,
+  GramJob,
+  STRIPE_PANELS,
+  Tally,
+  TILE,
+} from "../generated/linalg.js";
+import type { Arena } from "../runtime/arena.js";
+import type { Span } from "../runtime/heap.js";
+import { withArena } from "../runtime/lifetime.js";
+import { type RowSource, streamRows } from "../runtime/streamRows.js";
+import { NANOSECONDS_PER_PRODUCT, padToTiles } from "./product.js";
+
+/** Up to this width each task keeps a tally of its own. Beyond it, so many squares would not stay in cache. */
+const MAX_NARROW_WIDTH = 192;
+const MAX_TALLIES = 16;
+const CELLS_PER_TASK = 8192;
+const CELLS_PER_BLOCK = 1 << 17;
+
+type Column = Float64Array | Span<Float64Array>;
+
+/** Rows that lie one after another in the arena. */
+export interface ArenaRows {
+  readonly cells: Span<Float64Array>;
+  readonly rowCount: number;
+}
+
+export interface GramOptions {
+  readonly width: number;
+  /** One for each row, none negative. */
+  readonly weights?: Column;
+  /** One more column, which comes last in the result. */
+  readonly target?: Column;
+  /** With false, the products are taken about 0, and the means are given as 0. */
+  readonly centered?: boolean;
+  /** Called with the number of rows done, between blocks. It may throw. */
+  readonly onRows?: (done: number) => void;
+}
+
+export interface Gram {
+  /** The width, and one more with a target. */
+  readonly size: number;
+  /** Σ w (x − mean)(x − mean)ᵀ: size × size, with both triangles. A constant column gives exact zeros. */
+  readonly products: Float64Array;
+  readonly totalWeight: number;
+  readonly means: Float64Array;
+  /** The means before rounding are origin + offsets: `x - origin - offsets` centres timestamps to full precision. */
+  readonly origin: Float64Array;
+  readonly offsets: Float64Array;
+}
+
+interface Sums {
+  readonly tally: Tally;
+  readonly means: Span<Float64Array>;
+  readonly products: Span<Float64Array>;
+}
+
+const valuesOf = (column: Column) => (column instanceof Float64Array ? column : column.view);
+
+/** The result depends neither on the number of threads, nor on whether the rows are streamed. */
+export function gram(rows: RowSource | ArenaRows, options: GramOptions): Gram {
+  const { width, centered = true } = options;
+  const size = options.target ? width + 1 : width;
+  const origin = centered ? heaviestRow(rows, options, size) : new Float64Array(size);
+  return withArena((arena) => {
+    const { job, sums, blockRows } = prepare(arena, rows.rowCount, origin, options);
+    const placeWeights = columnInBlocks(arena, options.weights, blockRows);
+    const placeTarget = columnInBlocks(arena, options.target, blockRows);
+    const addBlock = (cells: Span<Float64Array>, start: number, rowCount: number, readNext?: () => void) => {
+      job.cells = cells;
+      job.rowCount = rowCount;
+      if (placeWeights) job.weights = placeWeights(start, rowCount);
+      if (placeTarget) job.target = placeTarget(start, rowCount);
+      runBlock(arena, job, readNext);
+      options.onRows?.(start + rowCount);
+    };
+    if ("cells" in rows) {
+      for (let start = 0; start < rows.rowCount; start += blockRows) {
+        addBlock(rows.cells.from(start * width), start, Math.min(blockRows, rows.rowCount - start));
+      }
+    } else {
+      streamRows(arena, rows, { width, blockRows }, (block) =>
+        addBlock(block.cells, block.start, block.rowCount, block.readNext),
+      );
+    }
+    return mergeTallies(sums, origin);
+  });
+}
+
+/** A row that counts for much cannot be far from the mean, in units of the deviation. */
+function heaviestRow(rows: RowSource | ArenaRows, options: GramOptions, size: number): Float64Array {
+  const { width, target } = options;
+  const weights = options.weights && valuesOf(options.weights);
+  let heaviest = 0;
+  for (let row = 1, most = weights?.[0] ?? 0; weights && row < rows.rowCount; row++) {
+    if (weights[row] > most) [heaviest, most] = [row, weights[row]];
+  }
+  const values = new Float64Array(size);
+  if ("cells" in rows) values.set(rows.cells.from(heaviest * width, width).view);
+  else rows.read(heaviest, heaviest + 1, values, 0);
+  if (target) values[width] = valuesOf(target)[heaviest];
+  return values;
+}
+
+function prepare(arena: Arena, rowCount: number, origin: Float64Array, options: GramOptions) {
+  const { width, weights, centered = true } = options;
+  const paddedWidth = padToTiles(origin.length);
+  const isNarrow = paddedWidth <= MAX_NARROW_WIDTH;
+  const rowsPerTask = CHUNK_ROWS * Math.max(1, Math.floor(CELLS_PER_TASK / paddedWidth / CHUNK_ROWS));
+  const tasksPerBlock = Math.min(MAX_TALLIES, Math.ceil(CELLS_PER_BLOCK / paddedWidth / rowsPerTask));
+  const tallies = arena.records(
+    Tally,
+    isNarrow ? Math.min(tasksPerBlock, Math.ceil(rowCount / rowsPerTask)) : 1,
+  );
+  const sums = Array.from({ length: tallies.length }, (_, index): Sums => {
+    const means = arena.allocate(Float64Array, paddedWidth);
+    const products = arena.allocate(Float64Array, paddedWidth * paddedWidth);
+    return { tally: Object.assign(tallies.at(index), { means, products }), means, products };
+  });
+  const paddedOrigin = arena.allocate(Float64Array, paddedWidth);
+  paddedOrigin.view.set(origin);
+  const scratchLength = (weights ? 2 : 1) * paddedWidth * (CHUNK_ROWS + 2);
+  const job = arena.struct(GramJob, {
+    width,
+    origin: paddedOrigin,
+    centered,
+    paddedWidth,
+    rowsPerTask,
+    tallies,
+    scratch: arena.allocate(Float64Array, (isNarrow ? arena.threadCount : 1) * scratchLength, {
+      cleared: false,
+    }),
+    scratchLength,
+  });
+  return { job, sums, blockRows: Math.min(rowCount, tallies.length * rowsPerTask) };
+}
+
+/** Gives a function that finds a block's part of a column in the arena, copying it there if need be. */
+function columnInBlocks(arena: Arena, column: Column | undefined, blockRows: number) {
+  if (!column) return undefined;
+  if (!(column instanceof Float64Array)) return (start: number) => column.from(start);
+  const buffer = arena.allocate(Float64Array, blockRows, { cleared: false });
+  return (start: number, rowCount: number) => {
+    buffer.view.set(column.subarray(start, start + rowCount));
+    return buffer;
+  };
+}
+
+function runBlock(arena: Arena, job: GramJob, meanwhile?: () => void): void {
+  const { rowCount, paddedWidth } = job;
+  const packing = rowCount * paddedWidth;
+  const nanoseconds = packing * (1 + (paddedWidth / 2) * NANOSECONDS_PER_PRODUCT);
+  if (paddedWidth <= MAX_NARROW_WIDTH) {
+    arena.run(addChunks, job, { tasks: Math.ceil(rowCount / job.rowsPerTask), nanoseconds, meanwhile });
+    return;
+  }
+  const tasks = Math.ceil(paddedWidth / TILE / STRIPE_PANELS);
+  arena.run(centerStripe, job, { tasks, nanoseconds: packing });
+  arena.run(addStripe, job, { tasks, nanoseconds, meanwhile });
+  arena.run(closeChunk, job, { tasks: 1, nanoseconds: 0 });
+}
+
+/** Joins the tallies by the rule that joins a chunk to a tally. */
+function mergeTallies(sums: readonly Sums[], origin: Float64Array): Gram {
+  const size = origin.length;
+  const stride = padToTiles(size);
+  const products = new Float64Array(size * size);
+  const offsets = new Float64Array(size);
+  const gaps = new Float64Array(size);
+  let totalWeight = 0;
+  for (const sum of sums) {
+    const { weight } = sum.tally;
+    if (weight === 0) continue;
+    const share = weight / (totalWeight + weight);
+    const [ownMeans, ownProducts] = [sum.means.view, sum.products.view];
+    for (let row = 0; row < size; row++) {
+      gaps[row] = ownMeans[row] - offsets[row];
+      offsets[row] += share * gaps[row];
+      const pull = totalWeight * share * gaps[row];
+      for (let column = 0; column <= row; column++) {
+        products[row * size + column] += ownProducts[row * stride + column] + pull * gaps[column];
+      }
+    }
+    totalWeight += weight;
+  }
+  mirrorLowerTriangle(products, size);
+  return {
+    size,
+    products,
+    totalWeight,
+    means: origin.map((value, at) => value + offsets[at]),
+    origin,
+    offsets,
+  };
+}
+
+export function mirrorLowerTriangle(square: Float64Array, size: number): void {
+  for (let row = 0; row < size; row++) {
+    for (let column = 0; column < row; column++) square[column * size + row] = square[row * size + column];
+  }
+}

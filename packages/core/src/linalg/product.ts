@@ -1,0 +1,113 @@
+// Dense products. Each cell is summed in an order that depends only on the inner dimension, so a
+// row of the result is the same whatever the other rows, and whatever the number of threads.
+import {
+  BLOCK_COLUMNS,
+  BLOCK_ROWS,
+  multiplyBlock,
+  PackJob,
+  ProductJob,
+  packRightPanels,
+  SLAB_DEPTH,
+  TILE,
+} from "../generated/linalg.js";
+import type { Arena } from "../runtime/arena.js";
+import type { Span } from "../runtime/heap.js";
+import { withArena } from "../runtime/lifetime.js";
+import type { Dense } from "./dense.js";
+
+/** The rough cost of one multiplication and addition in a tile. */
+export const NANOSECONDS_PER_PRODUCT = 0.1;
+
+export function padToTiles(count: number): number {
+  return TILE * Math.ceil(count / TILE);
+}
+
+/** A right operand laid out for the kernel, to be used in many products. */
+export interface Packed {
+  readonly panels: Span<Float64Array>;
+  readonly rowCount: number;
+  readonly columnCount: number;
+}
+
+export interface ProductOptions {
+  /** Multiplies the product. */
+  readonly factor?: number;
+  /** Adds the product to `out`, instead of replacing it. */
+  readonly accumulate?: boolean;
+  /** For a symmetric product: computes the lower triangle, and leaves the upper one unspecified. */
+  readonly lowerOnly?: boolean;
+  /** As for `arena.run`. */
+  readonly meanwhile?: () => void;
+}
+
+function packSlab(arena: Arena, right: Dense, start: number, panels: Span<Float64Array>): void {
+  const { rowStride, columnStride, columnCount } = right;
+  const depth = Math.min(SLAB_DEPTH, right.rowCount - start);
+  const slab = right.cells.from(start * rowStride);
+  const job = arena.struct(PackJob, { right: slab, rowStride, columnStride, depth, columnCount, panels });
+  const tasks = Math.ceil(columnCount / BLOCK_ROWS);
+  arena.run(packRightPanels, job, { tasks, nanoseconds: depth * columnCount });
+}
+
+export function pack(arena: Arena, right: Dense): Packed {
+  const { rowCount, columnCount } = right;
+  const width = padToTiles(columnCount);
+  const panels = arena.allocate(Float64Array, rowCount * width, { cleared: false });
+  withArena(() => {
+    for (let start = 0; start < rowCount; start += SLAB_DEPTH) {
+      packSlab(arena, right, start, panels.from(start * width));
+    }
+  });
+  return { panels, rowCount, columnCount };
+}
+
+/** out = left · right. The operands may have any strides; `out` has adjacent columns, and overlaps neither. */
+export function multiply(left: Dense, right: Dense | Packed, out: Dense, options: ProductOptions = {}): void {
+  const { factor = 1, accumulate = false, lowerOnly = false, meanwhile } = options;
+  const { rowCount, columnCount } = out;
+  const inner = left.columnCount;
+  requireConformable(left, right, out);
+
+  withArena((arena) => {
+    const width = padToTiles(columnCount);
+    const slabDepth = Math.min(SLAB_DEPTH, inner);
+    const scratchLength = TILE * TILE + BLOCK_ROWS * slabDepth;
+    const job = arena.struct(ProductJob, {
+      rowStride: left.rowStride,
+      depthStride: left.columnStride,
+      out: out.cells,
+      outStride: out.rowStride,
+      rowCount,
+      columnCount,
+      factor,
+      lowerOnly,
+      scratch: arena.allocate(Float64Array, arena.threadCount * scratchLength, { cleared: false }),
+      scratchLength,
+    });
+    const isPacked = "panels" in right;
+    const panels = isPacked
+      ? right.panels
+      : arena.allocate(Float64Array, slabDepth * width, { cleared: false });
+    const tasks = Math.ceil(rowCount / BLOCK_ROWS) * Math.ceil(columnCount / BLOCK_COLUMNS);
+
+    for (let start = 0; start < inner; start += SLAB_DEPTH) {
+      if (!isPacked) packSlab(arena, right, start, panels);
+      job.rightPanels = isPacked ? panels.from(start * width) : panels;
+      job.left = left.cells.from(start * left.columnStride);
+      job.depth = Math.min(SLAB_DEPTH, inner - start);
+      job.overwrites = start === 0 && !accumulate;
+      const nanoseconds = rowCount * job.depth * (1 + width * NANOSECONDS_PER_PRODUCT);
+      arena.run(multiplyBlock, job, { tasks, nanoseconds, meanwhile: start === 0 ? meanwhile : undefined });
+    }
+  });
+}
+
+function requireConformable(left: Dense, right: Dense | Packed, out: Dense): void {
+  const fits =
+    left.columnCount === right.rowCount &&
+    left.rowCount === out.rowCount &&
+    right.columnCount === out.columnCount;
+  if (fits && left.columnCount > 0 && out.columnStride === 1) return;
+  const [a, b, c] = [left, right, out].map(({ rowCount, columnCount }) => `${rowCount} × ${columnCount}`);
+  throw new RangeError(`Cannot multiply ${a} by ${b} into ${c} with a column stride of ${out.columnStride}.`);
+}
