@@ -1,1 +1,2 @@
-export const PLACEHOLDER: i32 = 0;
+export { factorPanel, PANEL_ROWS, TILE, updatePanel } from "./solvers/cholesky";
+export { FOLD_ROWS, foldRows } from "./solvers/householder";

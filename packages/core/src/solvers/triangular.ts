@@ -1,0 +1,43 @@
+// Upper triangular matrices, square and row-major. A zero on the diagonal marks a column that was
+// dropped as dependent: its unknown is 0, and the others are solved as if it were not there.
+
+/** Overwrites b with the x of R x = b. A shorter b uses the leading part of R. */
+export function solveUpper(triangle: Float64Array, size: number, b: Float64Array): Float64Array {
+  for (let row = b.length - 1; row >= 0; row--) {
+    const start = row * size;
+    let rest = b[row];
+    for (let column = row + 1; column < b.length; column++) rest -= triangle[start + column] * b[column];
+    b[row] = triangle[start + row] === 0 ? 0 : rest / triangle[start + row];
+  }
+  return b;
+}
+
+/** Overwrites b with the x of Rᵀx = b. A shorter b uses the leading part of R. */
+export function solveUpperTransposed(triangle: Float64Array, size: number, b: Float64Array): Float64Array {
+  for (let row = 0; row < b.length; row++) {
+    const start = row * size;
+    const value = triangle[start + row] === 0 ? 0 : b[row] / triangle[start + row];
+    b[row] = value;
+    for (let column = row + 1; column < b.length; column++) b[column] -= triangle[start + column] * value;
+  }
+  return b;
+}
+
+/** R⁻¹, whose rows and columns are zero for dropped columns. */
+export function invertUpper(triangle: Float64Array, size: number): Float64Array {
+  const inverse = new Float64Array(size * size);
+  for (let column = 0; column < size; column++) {
+    const unit = new Float64Array(column + 1);
+    unit[column] = 1;
+    solveUpper(triangle, size, unit);
+    for (let row = 0; row <= column; row++) inverse[row * size + column] = unit[row];
+  }
+  return inverse;
+}
+
+/** The columns that were dropped. */
+export function droppedColumns(triangle: Float64Array, size: number): number[] {
+  const dropped: number[] = [];
+  for (let column = 0; column < size; column++) if (triangle[column * (size + 1)] === 0) dropped.push(column);
+  return dropped;
+}

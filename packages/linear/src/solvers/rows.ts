@@ -1,0 +1,38 @@
+import type { RowSource } from "@ml/core/authoring";
+
+/** Rows of X, and what is to be predicted from them. */
+export interface RegressionProblem {
+  /** With no column of ones. */
+  readonly rows: RowSource;
+  readonly width: number;
+  readonly targets: Float64Array;
+  /** None is negative, and one at least is positive. */
+  readonly weights?: Float64Array | undefined;
+  readonly intercept: boolean;
+}
+
+/** A row-major matrix as a source of rows. */
+export function matrixRows(cells: Float64Array, width: number, rowCount = cells.length / width): RowSource {
+  return {
+    rowCount,
+    read: (start, end, into, offset) => into.set(cells.subarray(start * width, end * width), offset),
+  };
+}
+
+const CELLS_PER_TILE = 4096;
+
+/** Calls `visit` for each row from `start` up to `end`, whose cells begin at `cells[offset]`. */
+export function forEachRow(
+  { rows, width }: Pick<RegressionProblem, "rows" | "width">,
+  visit: (cells: Float64Array, offset: number, row: number) => void,
+  start = 0,
+  end = rows.rowCount,
+): void {
+  const tileRows = Math.min(end - start, Math.ceil(CELLS_PER_TILE / (width + 1)));
+  const tile = new Float64Array(tileRows * width);
+  for (let first = start; first < end; first += tileRows) {
+    const last = Math.min(end, first + tileRows);
+    rows.read(first, last, tile, 0);
+    for (let row = first; row < last; row++) visit(tile, (row - first) * width, row);
+  }
+}
