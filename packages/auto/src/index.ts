@@ -1,5 +1,6 @@
 export { alignToSchema, columnTypesOf } from "./columns/alignToSchema.js";
 export type { LeftOutColumn } from "./columns/chooseFeatures.js";
+export * from "./exploring/index.js";
 export { defaultFamily, type ModelFamily, modelFamilies } from "./families.js";
 export { allModelTypes, loadAnyModel } from "./loadAnyModel.js";
 export { type PlanOptions, planTraining, type TrainingPlan } from "./training/planTraining.js";

@@ -2,33 +2,48 @@
 // leaves the list when it reaches its leaf, so no work is wasted and their cache misses overlap.
 import { Records, Span } from "@ml/core/kernels/span";
 import { Batch } from "./batch";
-import { Code, fillCodes, hasMissing, Node } from "./nodes";
+import { fillKeys, Key, KeyedNode, KeyedTrees, TWO_TO_52 } from "./keyedNodes";
+import { Code, fillCodes, hasCode, hasMissing } from "./nodes";
 
 /** Finished descents are cleared away only this often: until then a leaf leads back to itself. */
 const STEPS_PER_SWEEP: i32 = 3;
 
 /** Few enough that their cells stay in the nearest caches all the way down. */
-const ROWS_AT_ONCE: i32 = 256;
+export const ROWS_AT_ONCE: i32 = 256;
 
 /** One row on its way down one tree. */
 @unmanaged
 class Descent {
-  node: Node;
+  node: KeyedNode;
+  keys: Span<Key>;
   row: Span<f64>;
-  codes: Span<Code>;
   number: i32;
 
-  @inline begin(number: i32, root: Node, row: Span<f64>, codes: Span<Code>): void {
+  @inline begin(number: i32, root: KeyedNode, row: Span<f64>, keys: Span<Key>): void {
     this.node = root;
+    this.keys = keys;
     this.row = row;
-    this.codes = codes;
     this.number = number;
+  }
+
+  /** The row's codes lie `codesAfter` places after its keys; or 0, if it is all numbers. */
+  @inline below(node: KeyedNode, trees: KeyedTrees, columnMask: u32, codesAfter: i32): KeyedNode {
+    const column = <i32>(node.key & columnMask);
+    const key = this.keys[column];
+    let goesRight = i32(key > node.key);
+    if (key === node.key) goesRight = i32(this.row[column] > trees.thresholdOf(node));
+    if (codesAfter)
+      goesRight |= hasCode(
+        trees.rightCodes.as<Span<u32>>()[trees.nodes.indexOf(node)],
+        <Code>this.keys[column + codesAfter],
+      );
+    return node.child(goesRight);
   }
 }
 
 @unmanaged
 class DescentJob {
-  nodes: Records<Node>;
+  trees: KeyedTrees;
   roots: Span<i32>;
   treeCount: i32;
   /** The steps before the first sweep: about the depth at which rows begin to finish. */
@@ -42,52 +57,51 @@ class DescentJob {
   shareClasses: Span<i32>;
   shareValues: Span<f64>;
   batch: Batch;
-  /** For each thread: the codes of one task's rows, and `room` each of descents and of the leaves that they reach. */
-  codes: Span<Code>;
+  /** For each thread: the keys and then the codes of one task's rows, two lists of `room` descents, and their leaves. */
+  keys: Span<Key>;
   room: i32;
   descents: Records<Descent>;
   leaves: Span<u32>;
-
-  @inline addLeaf(leaf: Node, tree: i32, sums: Span<f64>): void {
-    if (this.givesLeaves) {
-      sums[tree] = <f64>this.nodes.indexOf(leaf);
-    } else if (this.shareStarts) {
-      // Adding 2⁵² leaves a whole number in the low bits, without the checks of a conversion.
-      const mixture = <i32>reinterpret<i64>(leaf.value + 4503599627370496.0);
-      if (mixture < this.batch.outputCount) {
-        sums[mixture] += 1;
-        return;
-      }
-      for (let entry = this.shareStarts[mixture]; entry < this.shareStarts[mixture + 1]; entry++) {
-        sums[this.shareClasses[entry]] += this.shareValues[entry];
-      }
-    } else {
-      sums[0] += leaf.value;
-    }
-  }
 }
 
-function stepWithCodes(descents: Records<Descent>, last: Records<Descent>): void {
+function stepWithCodes(job: DescentJob, descents: Records<Descent>, last: Records<Descent>): void {
+  const trees = job.trees;
+  const columnMask: u32 = (1 << trees.columnBits) - 1;
+  const codesAfter = job.batch.rowsPerTask * trees.columnCount;
   let next = descents;
   do {
     const descent = next.at(0);
-    descent.node = descent.node.next(descent.row, descent.codes, true);
+    descent.node = descent.below(descent.node, trees, columnMask, codesAfter);
     next = next.from(1);
   } while (next !== last);
 }
 
-function stepNumbers(descents: Records<Descent>, last: Records<Descent>): void {
+function stepNumbers(trees: KeyedTrees, descents: Records<Descent>, last: Records<Descent>): void {
+  const columnMask: u32 = (1 << trees.columnBits) - 1;
   let next = descents;
   do {
-    const descent = next.at(0);
-    descent.node = descent.node.next(descent.row, changetype<Span<Code>>(0), false);
+    // Leaving the loop for a tie keeps the usual step free of jumps.
+    do {
+      const node = next.at(0).node;
+      const key = next.at(0).keys[<i32>(node.key & columnMask)];
+      if (key === node.key) break;
+      next.at(0).node = node.child(i32(key > node.key));
+      next = next.from(1);
+    } while (next !== last);
+    if (next === last) return;
+    next.at(0).node = next.at(0).below(next.at(0).node, trees, columnMask, 0);
     next = next.from(1);
   } while (next !== last);
 }
 
 /** Notes where each descent is, keeps those that are not at a leaf, and gives their end. */
-function sweep(descents: Records<Descent>, last: Records<Descent>, leaves: Span<Node>): Records<Descent> {
-  let kept = descents;
+function sweep(
+  descents: Records<Descent>,
+  last: Records<Descent>,
+  into: Records<Descent>,
+  leaves: Span<KeyedNode>,
+): Records<Descent> {
+  let kept = into;
   let next = descents;
   do {
     const node = next.at(0).node;
@@ -104,17 +118,58 @@ function descend(
   job: DescentJob,
   descents: Records<Descent>,
   count: i32,
-  leaves: Span<Node>,
+  leaves: Span<KeyedNode>,
   hasCodes: bool,
 ): void {
   let last = descents.from(count);
+  let spare = descents.from(job.room);
   for (let steps = job.firstSteps; last !== descents; steps = STEPS_PER_SWEEP) {
     for (let step = 0; step < steps; step++) {
-      if (hasCodes) stepWithCodes(descents, last);
-      else stepNumbers(descents, last);
+      if (hasCodes) stepWithCodes(job, descents, last);
+      else stepNumbers(job.trees, descents, last);
     }
-    last = sweep(descents, last, leaves);
+    // Sweeping in place would make each load wait to learn where the stores before it go.
+    const swept = descents;
+    last = sweep(swept, last, spare, leaves);
+    descents = spare;
+    spare = swept;
   }
+}
+
+function addMixture(job: DescentJob, mixture: i32, sums: Span<f64>): void {
+  for (let entry = job.shareStarts[mixture]; entry < job.shareStarts[mixture + 1]; entry++)
+    sums[job.shareClasses[entry]] += job.shareValues[entry];
+}
+
+/** Adds each of `count` leaves to its sums, which lie `stride` apart. */
+function addLeaves(job: DescentJob, leaves: Span<KeyedNode>, count: i32, sums: Span<f64>, stride: i32): void {
+  const nodes = job.trees.nodes;
+  const values = job.trees.thresholds;
+  if (!job.shareStarts) {
+    for (let leaf = 0; leaf < count; leaf++) sums[leaf * stride] += values[nodes.indexOf(leaves[leaf])];
+    return;
+  }
+  // A store whose address waits on a cache miss holds up the loads after it, so the mixtures are fetched first.
+  const mixtures = leaves.as<i32>();
+  for (let leaf = 0; leaf < count; leaf++)
+    mixtures[leaf] = <i32>reinterpret<i64>(values[nodes.indexOf(leaves[leaf])] + TWO_TO_52);
+  const classCount = job.batch.outputCount;
+  for (let leaf = 0; leaf < count; leaf++) {
+    const mixture = mixtures[leaf];
+    if (mixture < classCount) sums[leaf * stride + mixture] += 1;
+    else addMixture(job, mixture, sums.from(leaf * stride));
+  }
+}
+
+function numberLeaves(
+  job: DescentJob,
+  leaves: Span<KeyedNode>,
+  count: i32,
+  numbers: Span<f64>,
+  stride: i32,
+): void {
+  for (let leaf = 0; leaf < count; leaf++)
+    numbers[leaf * stride] = <f64>job.trees.nodes.indexOf(leaves[leaf]);
 }
 
 /** A task takes some of the batch's rows through every tree, a tree at a time. One row goes down all the trees at once. */
@@ -125,29 +180,33 @@ export function descendTrees(job: DescentJob, task: i32, thread: i32): void {
   const width = batch.columnCount;
   const outputCount = batch.outputCount;
   const sums = batch.clearedSumsOf(task);
-  const codes = job.codes.from(thread * batch.rowsPerTask * width);
-  const descents = job.descents.from(thread * job.room);
-  const leaves = job.leaves.from(thread * job.room).as<Node>();
+  const keys = job.keys.from(2 * thread * batch.rowsPerTask * width);
+  const codes = keys.from(batch.rowsPerTask * width).as<Code>();
+  const descents = job.descents.from(2 * thread * job.room);
+  const leaves = job.leaves.from(thread * job.room).as<KeyedNode>();
   const hasCodes = job.hasCategories || hasMissing(rows, rowCount * width);
+  fillKeys(job.trees, rows, rowCount, keys);
   if (hasCodes) fillCodes(job.isCategory, width, rows, rowCount, codes);
 
   if (rowCount === 1) {
     for (let tree = 0; tree < job.treeCount; tree++)
-      descents.at(tree).begin(tree, job.nodes.at(job.roots[tree]), rows, codes);
+      descents.at(tree).begin(tree, job.trees.nodes.at(job.roots[tree]), rows, keys);
     descend(job, descents, job.treeCount, leaves, hasCodes);
-    for (let tree = 0; tree < job.treeCount; tree++) job.addLeaf(leaves[tree], tree, sums);
+    if (job.givesLeaves) numberLeaves(job, leaves, job.treeCount, sums, 1);
+    else addLeaves(job, leaves, job.treeCount, sums, 0);
     return;
   }
   for (let tree = 0; tree < job.treeCount; tree++) {
-    const root = job.nodes.at(job.roots[tree]);
+    const root = job.trees.nodes.at(job.roots[tree]);
     for (let first = 0; first < rowCount; first += ROWS_AT_ONCE) {
       const count = min(ROWS_AT_ONCE, rowCount - first);
       for (let number = 0, place = first * width; number < count; number++, place += width) {
-        descents.at(number).begin(number, root, rows.from(place), codes.from(place));
+        descents.at(number).begin(number, root, rows.from(place), keys.from(place));
       }
       descend(job, descents, count, leaves, hasCodes);
-      for (let number = 0; number < count; number++)
-        job.addLeaf(leaves[number], tree, sums.from((first + number) * outputCount));
+      const firstSums = sums.from(first * outputCount);
+      if (job.givesLeaves) numberLeaves(job, leaves, count, firstSums.from(tree), outputCount);
+      else addLeaves(job, leaves, count, firstSums, outputCount);
     }
   }
 }

@@ -22,8 +22,7 @@ export class Node {
   @inline next(row: Span<f64>, codes: Span<Code>, testsCodes: bool): Node {
     const isAbove = i32(row[this.column] > this.threshold);
     if (!testsCodes) return this.child(isAbove);
-    const code = codes[this.column];
-    return this.child(isAbove | ((this.rightCodes[code >>> 5] >>> code) & 1));
+    return this.child(isAbove | hasCode(this.rightCodes, codes[this.column]));
   }
 
   @inline get value(): f64 {
@@ -31,9 +30,9 @@ export class Node {
   }
 }
 
-/** The arrays of src/format/trees.ts, and the nodes to make of them. */
+/** The arrays of src/format/trees.ts. */
 @unmanaged
-class LinkJob {
+export class FlatTrees {
   nodeCount: i32;
   column: Span<i32>;
   left: Span<i32>;
@@ -44,29 +43,42 @@ class LinkJob {
   codeSets: Span<u32>;
   /** The code sets of splits on numbers: with missing values going left, and right. */
   missingSets: Span<u32>;
+
+  /** A number above this goes right; no category does. For a leaf, its value. */
+  @inline thresholdOf(node: i32): f64 {
+    if (this.column[node] < 0) return this.value[node];
+    return this.isCategory[this.column[node]] ? f64.POSITIVE_INFINITY : this.threshold[node];
+  }
+
+  @inline rightCodesOf(node: i32): Span<u32> {
+    if (this.column[node] < 0) return this.missingSets;
+    if (this.isCategory[this.column[node]]) return this.codeSets.from(<i32>this.threshold[node]);
+    return this.missingSets.from(this.missingGoesRight[node]);
+  }
+}
+
+@unmanaged
+class LinkJob {
+  flat: FlatTrees;
   nodes: Records<Node>;
 }
 
 export function linkNodes(job: LinkJob): void {
-  for (let index = 0; index < job.nodeCount; index++) {
+  const flat = job.flat;
+  for (let index = 0; index < flat.nodeCount; index++) {
     const node = job.nodes.at(index);
-    const column = job.column[index];
-    if (column < 0) {
-      node.threshold = job.value[index];
-      node.left = node;
-      node.right = node;
-      node.rightCodes = job.missingSets;
-      continue;
-    }
-    const isCategory = job.isCategory[column] !== 0;
-    node.threshold = isCategory ? f64.POSITIVE_INFINITY : job.threshold[index];
-    node.column = column;
-    node.left = job.nodes.at(job.left[index]);
-    node.right = job.nodes.at(job.left[index] + 1);
-    node.rightCodes = isCategory
-      ? job.codeSets.from(<i32>job.threshold[index])
-      : job.missingSets.from(job.missingGoesRight[index]);
+    const isLeaf = flat.column[index] < 0;
+    node.threshold = flat.thresholdOf(index);
+    node.rightCodes = flat.rightCodesOf(index);
+    node.column = max(0, flat.column[index]);
+    node.left = isLeaf ? node : job.nodes.at(flat.left[index]);
+    node.right = isLeaf ? node : job.nodes.at(flat.left[index] + 1);
   }
+}
+
+/** 1 if the set has the code. */
+export function hasCode(set: Span<u32>, code: Code): i32 {
+  return (set[code >>> 5] >>> code) & 1;
 }
 
 /** Rows hold no infinity, so only a missing value makes x - x other than 0. */

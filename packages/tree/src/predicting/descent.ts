@@ -1,7 +1,7 @@
 // Prepares whole trees, alone or in a forest, for the kernel that takes rows down paths of any length.
 import type { Arena } from "@ml/core/authoring";
-import { Descent, DescentJob, descendTrees } from "../generated/predict.js";
-import { uploadNodes } from "./linkedNodes.js";
+import { Descent, DescentJob, descendTrees, ROWS_AT_ONCE } from "../generated/predict.js";
+import { uploadKeyedNodes } from "./linkedNodes.js";
 import { batchRunner, type TreeSum, type UploadedTrees } from "./treeSum.js";
 import { walkNanoseconds } from "./walker.js";
 
@@ -9,7 +9,7 @@ export function uploadForDescent(arena: Arena, sum: TreeSum): UploadedTrees {
   const { roots, shares } = sum.trees;
   const nanosecondsPerRow = 2 * walkNanoseconds(sum);
   const fields = {
-    ...uploadNodes(arena, sum),
+    ...uploadKeyedNodes(arena, sum),
     roots: arena.copy(Int32Array, roots),
     treeCount: roots.length,
     firstSteps: Math.max(1, Math.floor(Math.log2(sum.trees.column.length / roots.length)) - 2),
@@ -24,11 +24,11 @@ export function uploadForDescent(arena: Arena, sum: TreeSum): UploadedTrees {
     prepare(batch) {
       const { rowsPerTask, columnCount } = batch;
       const threadCount = batch.rowCount > 1 ? arena.threadCount : 1;
-      const room = Math.max(rowsPerTask, roots.length);
+      const room = Math.max(Math.min(rowsPerTask, ROWS_AT_ONCE), roots.length);
       const job = arena.struct(DescentJob, {
         ...{ ...fields, batch, room },
-        codes: arena.allocate(Int32Array, threadCount * rowsPerTask * columnCount, { cleared: false }),
-        descents: arena.records(Descent, threadCount * room),
+        keys: arena.allocate(Uint32Array, 2 * threadCount * rowsPerTask * columnCount, { cleared: false }),
+        descents: arena.records(Descent, 2 * threadCount * room),
         leaves: arena.allocate(Uint32Array, threadCount * room),
       });
       return batchRunner(arena, descendTrees, job, batch, nanosecondsPerRow);

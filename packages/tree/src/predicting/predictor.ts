@@ -19,6 +19,7 @@ import { uploadForWalking, walkNanoseconds } from "./walker.js";
 const MIN_SIEVED_BATCH = 40;
 /** Preparing it takes about as long as walking this many rows. */
 const ROWS_WORTH_A_SIEVE = 12_000;
+const CELLS_IN_CACHE = 2 ** 16;
 
 /** The trees for walking, with room for one row, so that the commonest call allocates nothing in the arena. */
 function uploadWalker(arena: Arena, sum: TreeSum) {
@@ -72,6 +73,24 @@ export class TreePredictor implements TreeSum {
     return this.#sieveIsFaster;
   }
 
+  /** How many rows are read at once, and how many of them make a task. */
+  #blockShape(
+    totalRows: number,
+    threadCount: number,
+    sieves: boolean,
+  ): { rowCount: number; rowsPerTask: number } {
+    const width = Math.max(this.schema.columns.length, this.outputCount);
+    const taskCount = 4 * threadCount;
+    // A forest does not stay in the cache, so each tree should serve as many rows as do.
+    const isForest = this.descent && this.trees.roots.length > 1;
+    const taskRows = isForest ? Math.min(4096, Math.max(64, Math.floor(CELLS_IN_CACHE / width))) : TILE_ROWS;
+    const rowCount = Math.min(totalRows, isForest ? taskCount * taskRows : rowsPerBlock(width));
+    return {
+      rowCount,
+      rowsPerTask: sieves ? TILE_ROWS : Math.min(taskRows, Math.ceil(rowCount / taskCount)),
+    };
+  }
+
   #sumBatch(arena: Arena, source: RowSource): Float64Array {
     const { outputCount } = this;
     requireMemory(8 * source.rowCount * outputCount, () => `Predicting ${countOf(source.rowCount, "row")}`);
@@ -81,13 +100,7 @@ export class TreePredictor implements TreeSum {
       : arena.resident(this, uploadWalker).walker;
 
     const columnCount = this.schema.columns.length;
-    // Deep trees do not stay in the cache, so each should serve many rows while it is there.
-    const [blockScale, maxTaskRows] =
-      this.descent && this.trees.roots.length > 1 ? [12, 4096] : [1, TILE_ROWS];
-    const rowCount = Math.min(source.rowCount, blockScale * rowsPerBlock(Math.max(columnCount, outputCount)));
-    const rowsPerTask = sieves
-      ? TILE_ROWS
-      : Math.min(maxTaskRows, Math.ceil(rowCount / (4 * arena.threadCount)));
+    const { rowCount, rowsPerTask } = this.#blockShape(source.rowCount, arena.threadCount, sieves);
     const sums = arena.allocate(Float64Array, rowCount * outputCount);
     const batch = arena.struct(Batch, { rowCount, columnCount, rowsPerTask, sums, outputCount });
     const sumBlock = uploaded.prepare(batch);
