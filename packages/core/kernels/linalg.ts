@@ -1,3 +1,3 @@
-export { addChunks, addStripe, CHUNK_ROWS, centerStripe, closeChunk } from "./linalg/gram";
+export { addChunks, addStripe, CHUNK_ROWS, closeChunk, packStripe } from "./linalg/gram";
 export { BLOCK_COLUMNS, BLOCK_ROWS, multiplyBlock, packRightPanels, SLAB_DEPTH } from "./linalg/product";
-export { STRIPE_PANELS, TILE } from "./linalg/tile";
+export { STRIPE, TILE } from "./linalg/tile";

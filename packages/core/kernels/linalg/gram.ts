@@ -3,10 +3,10 @@
 //   S += Σ w (x − m)(x − m)ᵀ + ab/(a + b) · (m − μ)(m − μ)ᵀ,
 // so the last term is just one more row of the chunk. Nothing large is ever subtracted from S.
 import { Records, Span } from "../span";
-import { addTile, STRIPE_PANELS, TILE } from "./tile";
+import { addTile, addToFour, STRIPE, TILE } from "./tile";
 
 export const CHUNK_ROWS: i32 = 128;
-const PANEL_LENGTH: i32 = TILE * (CHUNK_ROWS + 1);
+const PANEL_DEPTH: i32 = CHUNK_ROWS + 1;
 
 /** The running sums of a share of the rows. */
 @unmanaged
@@ -14,6 +14,8 @@ class Tally {
   weight: f64;
   /** Measured from the job's origin. */
   means: Span<f64>;
+  /** The means of the chunk in hand, likewise. */
+  chunkMeans: Span<f64>;
   /** The lower triangle of a square of side `paddedWidth`. */
   products: Span<f64>;
 }
@@ -42,32 +44,25 @@ class GramJob {
 export function addChunks(job: GramJob, task: i32, thread: i32): void {
   const tally = job.tallies.at(task);
   const panels = job.scratch.from(thread * job.scratchLength);
-  const panelCount = job.paddedWidth / TILE;
   const end = min(job.rowCount, (task + 1) * job.rowsPerTask);
   for (let start = task * job.rowsPerTask; start < end; start += CHUNK_ROWS) {
     const rowCount = min(CHUNK_ROWS, end - start);
-    const weight = weightOf(job, start, rowCount);
-    for (let panel = 0; panel < panelCount; panel++) {
-      packCentered(job, tally, start, rowCount, weight, panel, panels);
-    }
-    addProducts(job, tally, rowCount, 0, panelCount, panels);
-    tally.weight += weight;
+    packChunk(job, tally, start, rowCount, 0, job.paddedWidth, panels);
+    addProducts(job, tally, rowCount, 0, job.paddedWidth, panels);
+    tally.weight += weightOf(job, start, rowCount);
   }
 }
 
-/** For wide rows, threads share one chunk and one tally. First a task packs a stripe of panels, */
-export function centerStripe(job: GramJob, task: i32): void {
-  const weight = weightOf(job, 0, job.rowCount);
-  const end = min(job.paddedWidth / TILE, (task + 1) * STRIPE_PANELS);
-  for (let panel = task * STRIPE_PANELS; panel < end; panel++) {
-    packCentered(job, job.tallies.at(0), 0, job.rowCount, weight, panel, job.scratch);
-  }
+/** For wide rows, threads share one chunk and one tally. First a task packs a stripe of columns, */
+export function packStripe(job: GramJob, task: i32): void {
+  const end = min(job.paddedWidth, (task + 1) * STRIPE);
+  packChunk(job, job.tallies.at(0), 0, job.rowCount, task * STRIPE, end, job.scratch);
 }
 
 /** then a task adds a stripe of the products, */
 export function addStripe(job: GramJob, task: i32): void {
-  const end = min(job.paddedWidth / TILE, (task + 1) * STRIPE_PANELS);
-  addProducts(job, job.tallies.at(0), job.rowCount, task * STRIPE_PANELS, end, job.scratch);
+  const end = min(job.paddedWidth, (task + 1) * STRIPE);
+  addProducts(job, job.tallies.at(0), job.rowCount, task * STRIPE, end, job.scratch);
 }
 
 /** and last the chunk's weight is counted. */
@@ -87,9 +82,10 @@ function weightOf(job: GramJob, start: i32, rowCount: i32): f64 {
 }
 
 function weightedPanels(job: GramJob, panels: Span<f64>): Span<f64> {
-  return isGiven(job.weights) ? panels.from((job.paddedWidth / TILE) * PANEL_LENGTH) : panels;
+  return isGiven(job.weights) ? panels.from(job.paddedWidth * PANEL_DEPTH) : panels;
 }
 
+/** Adds the rows from `top` up to `bottom` of the lower triangle. */
 function addProducts(
   job: GramJob,
   tally: Tally,
@@ -100,117 +96,134 @@ function addProducts(
 ): void {
   const weighted = weightedPanels(job, panels);
   const stride = job.paddedWidth;
-  for (let across = 0; across < bottom; across++) {
-    const right = panels.from(across * PANEL_LENGTH);
-    for (let down = max(top, across); down < bottom; down++) {
-      const out = tally.products.from(TILE * (down * stride + across));
-      addTile(weighted.from(down * PANEL_LENGTH), right, rowCount + 1, out, stride);
+  for (let across = 0; across < bottom; across += TILE) {
+    const right = panels.from(across * PANEL_DEPTH);
+    for (let down = max(top, across); down < bottom; down += TILE) {
+      const out = tally.products.from(down * stride + across);
+      addTile(weighted.from(down * PANEL_DEPTH), right, rowCount + 1, out, stride);
     }
   }
 }
 
-/** Packs TILE columns of a chunk about their means, adds the row that joins it to the tally, and moves the tally's means. */
-function packCentered(
+/**
+ * Packs the columns from `first` up to `end` about their means, with the row that joins the chunk to the
+ * tally. The last panel may run into the next row: what it finds there reaches only the padding of the products.
+ */
+function packChunk(
   job: GramJob,
   tally: Tally,
   start: i32,
   rowCount: i32,
-  weight: f64,
-  panelIndex: i32,
+  first: i32,
+  end: i32,
   panels: Span<f64>,
 ): void {
-  const column = TILE * panelIndex;
-  const panel = panels.from(panelIndex * PANEL_LENGTH);
-  const weighted = weightedPanels(job, panels).from(panelIndex * PANEL_LENGTH);
-  const means = panel.from(TILE * rowCount);
-  copyAndSum(job, start, rowCount, column, panel, means);
-  if (isGiven(job.target) && job.width < column + TILE) {
-    const lane = job.width - column;
-    means[lane] = copyAndSumTarget(job, start, rowCount, panel.from(lane));
+  const means = tally.chunkMeans;
+  const weighted = weightedPanels(job, panels);
+  const weight = weightOf(job, start, rowCount);
+  const hasMeans = job.centered && weight > 0;
+  for (let column = first; column < end; column++) means[column] = 0;
+  if (hasMeans) {
+    sumColumns(job, start, rowCount, first, end, means);
+    for (let column = first; column < end; column++) means[column] /= weight;
+  }
+  for (let column = first; column < end; column += TILE) {
+    const place = column * PANEL_DEPTH;
+    packAboutMeans(job, start, rowCount, column, means, panels.from(place), weighted.from(place));
+  }
+  if (isGiven(job.target) && end === job.paddedWidth) {
+    means[job.width] = hasMeans ? sumTarget(job, start, rowCount) / weight : 0;
+    const place = placeInPanels(0, job.width);
+    packTarget(job, start, rowCount, means[job.width], panels.from(place), weighted.from(place));
   }
 
-  const moves = job.centered && weight > 0;
-  for (let lane = 0; lane < TILE; lane++) means[lane] = moves ? means[lane] / weight : 0;
-  subtractAndWeigh(job, start, rowCount, means, panel, weighted);
-
-  const share = moves ? weight / (tally.weight + weight) : 0;
+  const share = hasMeans ? weight / (tally.weight + weight) : 0;
   const root = sqrt(tally.weight * share);
-  for (let lane = 0; lane < TILE; lane++) {
-    const gap = means[lane] - tally.means[column + lane];
-    tally.means[column + lane] += share * gap;
-    panel[TILE * rowCount + lane] = root * gap;
-    weighted[TILE * rowCount + lane] = root * gap;
+  for (let column = first; column < end; column++) {
+    const gap = means[column] - tally.means[column];
+    tally.means[column] += share * gap;
+    panels[placeInPanels(rowCount, column)] = root * gap;
+    weighted[placeInPanels(rowCount, column)] = root * gap;
   }
 }
 
-/** The last panel may run into the next row. What it finds there reaches only the padding of the products. */
-function copyAndSum(
+function placeInPanels(row: i32, column: i32): i32 {
+  const lane = column & (TILE - 1);
+  return (column - lane) * PANEL_DEPTH + TILE * row + lane;
+}
+
+/** This is the first reading of the chunk, so it goes along the rows, as the processor prefetches. */
+function sumColumns(job: GramJob, start: i32, rowCount: i32, first: i32, end: i32, sums: Span<f64>): void {
+  for (let row = start; row < start + rowCount; row++) {
+    const weight = f64x2.splat(isGiven(job.weights) ? job.weights[row] : 1);
+    let cells = job.cells.from(row * job.width + first);
+    let origin = job.origin.from(first);
+    let sum = sums.from(first);
+    do {
+      const low = f64x2.mul(weight, f64x2.sub(cells.vector(0), origin.vector(0)));
+      const high = f64x2.mul(weight, f64x2.sub(cells.vector(2), origin.vector(2)));
+      addToFour(sum, low, high);
+      cells = cells.from(TILE);
+      origin = origin.from(TILE);
+      sum = sum.from(TILE);
+    } while (sum !== sums.from(end));
+  }
+}
+
+function packAboutMeans(
   job: GramJob,
   start: i32,
   rowCount: i32,
   column: i32,
+  means: Span<f64>,
   panel: Span<f64>,
-  sums: Span<f64>,
+  weighted: Span<f64>,
 ): void {
   const width = job.width;
   const weights = job.weights;
   const originLow = job.origin.vector(column);
   const originHigh = job.origin.vector(column + 2);
+  const meanLow = means.vector(column);
+  const meanHigh = means.vector(column + 2);
   let cells = job.cells.from(start * width + column);
-  let sumLow = f64x2.splat(0);
-  let sumHigh = sumLow;
   let row = start;
   do {
-    let low = f64x2.sub(cells.vector(0), originLow);
-    let high = f64x2.sub(cells.vector(2), originHigh);
+    const low = f64x2.sub(f64x2.sub(cells.vector(0), originLow), meanLow);
+    const high = f64x2.sub(f64x2.sub(cells.vector(2), originHigh), meanHigh);
     panel.setVector(0, low);
     panel.setVector(2, high);
     if (isGiven(weights)) {
-      low = f64x2.mul(low, f64x2.splat(weights[row]));
-      high = f64x2.mul(high, f64x2.splat(weights[row]));
+      const weight = f64x2.splat(weights[row]);
+      weighted.setVector(0, f64x2.mul(low, weight));
+      weighted.setVector(2, f64x2.mul(high, weight));
+      weighted = weighted.from(TILE);
     }
-    sumLow = f64x2.add(sumLow, low);
-    sumHigh = f64x2.add(sumHigh, high);
     cells = cells.from(width);
     panel = panel.from(TILE);
   } while (++row < start + rowCount);
-  sums.setVector(0, sumLow);
-  sums.setVector(2, sumHigh);
 }
 
-function copyAndSumTarget(job: GramJob, start: i32, rowCount: i32, lane: Span<f64>): f64 {
+function sumTarget(job: GramJob, start: i32, rowCount: i32): f64 {
   const origin = job.origin[job.width];
   let sum: f64 = 0;
-  for (let row = 0; row < rowCount; row++) {
-    const value = job.target[start + row] - origin;
-    lane[TILE * row] = value;
-    sum += isGiven(job.weights) ? value * job.weights[start + row] : value;
+  for (let row = start; row < start + rowCount; row++) {
+    sum += (isGiven(job.weights) ? job.weights[row] : 1) * (job.target[row] - origin);
   }
   return sum;
 }
 
-function subtractAndWeigh(
+function packTarget(
   job: GramJob,
   start: i32,
   rowCount: i32,
-  means: Span<f64>,
-  panel: Span<f64>,
+  mean: f64,
+  lane: Span<f64>,
   weighted: Span<f64>,
 ): void {
-  const weights = job.weights;
-  const meanLow = means.vector(0);
-  const meanHigh = means.vector(2);
-  let row = start;
-  do {
-    const low = f64x2.sub(panel.vector(0), meanLow);
-    const high = f64x2.sub(panel.vector(2), meanHigh);
-    panel.setVector(0, low);
-    panel.setVector(2, high);
-    if (isGiven(weights)) {
-      weighted.setVector(0, f64x2.mul(low, f64x2.splat(weights[row])));
-      weighted.setVector(2, f64x2.mul(high, f64x2.splat(weights[row])));
-      weighted = weighted.from(TILE);
-    }
-    panel = panel.from(TILE);
-  } while (++row < start + rowCount);
+  const origin = job.origin[job.width];
+  for (let row = 0; row < rowCount; row++) {
+    const value = job.target[start + row] - origin - mean;
+    lane[TILE * row] = value;
+    if (isGiven(job.weights)) weighted[TILE * row] = value * job.weights[start + row];
+  }
 }

@@ -1,11 +1,11 @@
 // out += factor · left · right, for one slab of the dimension that is summed over.
 import { Span } from "../span";
-import { addTile, packPanel, STRIPE_PANELS, TILE } from "./tile";
+import { addTile, packPanel, STRIPE, TILE } from "./tile";
 
 /** Two panels of this depth fill half of the first-level cache. */
 export const SLAB_DEPTH: i32 = 256;
 /** A task computes a block of the product of this size. */
-export const BLOCK_ROWS: i32 = STRIPE_PANELS * TILE;
+export const BLOCK_ROWS: i32 = STRIPE;
 export const BLOCK_COLUMNS: i32 = 512;
 
 @unmanaged

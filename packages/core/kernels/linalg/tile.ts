@@ -4,14 +4,10 @@ import { Span } from "../span";
 
 /** A tile of 4 × 4 sums takes 8 vector registers, and its operands 6: all that V8 has. */
 export const TILE: i32 = 4;
-/** So many panels stay in the second-level cache while the other operand's panels pass by. */
-export const STRIPE_PANELS: i32 = 8;
+/** The panels of so many lines stay in the second-level cache while the other operand's panels pass by. */
+export const STRIPE: i32 = 8 * TILE;
 
-function splat(values: Span<f64>, index: i32): v128 {
-  return v128.load64_splat(changetype<usize>(values.from(index)));
-}
-
-function addToRow(row: Span<f64>, low: v128, high: v128): void {
+export function addToFour(row: Span<f64>, low: v128, high: v128): void {
   row.setVector(0, f64x2.add(row.vector(0), low));
   row.setVector(2, f64x2.add(row.vector(2), high));
 }
@@ -30,25 +26,27 @@ export function addTile(left: Span<f64>, right: Span<f64>, depth: i32, out: Span
   do {
     const low = right.vector(0);
     const high = right.vector(2);
-    const factor0 = splat(left, 0);
+    // The compiler folds no offset into this kind of load, so they are given in bytes.
+    const factors = changetype<usize>(left);
+    const factor0 = v128.load64_splat(factors, 0);
     low0 = f64x2.add(low0, f64x2.mul(factor0, low));
     high0 = f64x2.add(high0, f64x2.mul(factor0, high));
-    const factor1 = splat(left, 1);
+    const factor1 = v128.load64_splat(factors, 8);
     low1 = f64x2.add(low1, f64x2.mul(factor1, low));
     high1 = f64x2.add(high1, f64x2.mul(factor1, high));
-    const factor2 = splat(left, 2);
+    const factor2 = v128.load64_splat(factors, 16);
     low2 = f64x2.add(low2, f64x2.mul(factor2, low));
     high2 = f64x2.add(high2, f64x2.mul(factor2, high));
-    const factor3 = splat(left, 3);
+    const factor3 = v128.load64_splat(factors, 24);
     low3 = f64x2.add(low3, f64x2.mul(factor3, low));
     high3 = f64x2.add(high3, f64x2.mul(factor3, high));
     left = left.from(TILE);
     right = right.from(TILE);
   } while (left !== end);
-  addToRow(out, low0, high0);
-  addToRow(out.from(stride), low1, high1);
-  addToRow(out.from(2 * stride), low2, high2);
-  addToRow(out.from(3 * stride), low3, high3);
+  addToFour(out, low0, high0);
+  addToFour(out.from(stride), low1, high1);
+  addToFour(out.from(2 * stride), low2, high2);
+  addToFour(out.from(3 * stride), low3, high3);
 }
 
 /**

@@ -3,12 +3,11 @@ import {
   addChunks,
   addStripe,
   CHUNK_ROWS,
-  centerStripe,
   closeChunk,
   GramJob,
-  STRIPE_PANELS,
+  packStripe,
+  STRIPE,
   Tally,
-  TILE,
 } from "../generated/linalg.js";
 import type { Arena } from "../runtime/arena.js";
 import type { Span } from "../runtime/heap.js";
@@ -120,7 +119,8 @@ function prepare(arena: Arena, rowCount: number, origin: Float64Array, options: 
   const sums = Array.from({ length: tallies.length }, (_, index): Sums => {
     const means = arena.allocate(Float64Array, paddedWidth);
     const products = arena.allocate(Float64Array, paddedWidth * paddedWidth);
-    return { tally: Object.assign(tallies.at(index), { means, products }), means, products };
+    const chunkMeans = arena.allocate(Float64Array, paddedWidth);
+    return { tally: Object.assign(tallies.at(index), { means, chunkMeans, products }), means, products };
   });
   const paddedOrigin = arena.allocate(Float64Array, paddedWidth);
   paddedOrigin.view.set(origin);
@@ -159,8 +159,8 @@ function runBlock(arena: Arena, job: GramJob, meanwhile?: () => void): void {
     arena.run(addChunks, job, { tasks: Math.ceil(rowCount / job.rowsPerTask), nanoseconds, meanwhile });
     return;
   }
-  const tasks = Math.ceil(paddedWidth / TILE / STRIPE_PANELS);
-  arena.run(centerStripe, job, { tasks, nanoseconds: packing });
+  const tasks = Math.ceil(paddedWidth / STRIPE);
+  arena.run(packStripe, job, { tasks, nanoseconds: packing });
   arena.run(addStripe, job, { tasks, nanoseconds, meanwhile });
   arena.run(closeChunk, job, { tasks: 1, nanoseconds: 0 });
 }
