@@ -1,3 +1,4 @@
+import { copyRun } from "./copyNumbers.js";
 import { RowReader } from "./rowReader.js";
 import type { Schema } from "./schema.js";
 import type { NumberArray } from "./storedColumn.js";
@@ -36,15 +37,22 @@ export class GridReader extends RowReader {
     const { data, stride } = this.grid;
     const width = this.schema.columns.length;
     const step = stride[1];
-    for (let row = start, place = offset; row < end; row++) {
+    // Rows that follow each other make one run.
+    const rowsPerRun = stride[0] === width * step ? end - start : 1;
+    const length = rowsPerRun * width;
+    for (let row = start; row < end; row += rowsPerRun) {
+      const source = { data, first: this.grid.offset + row * stride[0], step };
+      const target = { data: into, first: offset + (row - start) * width, step: 1 };
       for (
-        let column = 0, from = this.grid.offset + row * stride[0];
-        column < width;
-        column++, from += step
+        let cell = copyRun(source, target, 0, length);
+        cell < length;
+        cell = copyRun(source, target, cell + 1, length)
       ) {
-        const value = data[from];
-        if (value - value !== 0) this.encode(value, row, column);
-        into[place++] = value;
+        into[target.first + cell] = this.encode(
+          data[source.first + cell * step],
+          row + Math.floor(cell / width),
+          cell % width,
+        );
       }
     }
   }

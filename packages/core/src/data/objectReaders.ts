@@ -1,5 +1,6 @@
 // Readers for rows that are JavaScript objects: arrays of cells, and records.
 import { countOf, describeValue } from "../messages.js";
+import { copyCells } from "./copyNumbers.js";
 import { RowReader } from "./rowReader.js";
 import type { Schema } from "./schema.js";
 
@@ -20,23 +21,6 @@ function nextCategories(schema: Schema): Int32Array {
     categoryPlaces.set(schema, places);
   }
   return places;
-}
-
-/** Copies cells for as long as they are finite numbers, and gives where it stopped. With no call in it, V8 boxes no number. */
-function copyNumbers(
-  cells: ArrayLike<unknown>,
-  start: number,
-  end: number,
-  into: Float64Array,
-  offset: number,
-): number {
-  for (let column = start; column < end; column++) {
-    const cell = cells[column];
-    // Only a finite number gives 0 when taken from itself.
-    if (typeof cell !== "number" || cell - cell !== 0) return column;
-    into[offset + column] = cell;
-  }
-  return end;
 }
 
 export function isArrayRow(row: unknown): row is ArrayLike<unknown> {
@@ -65,7 +49,7 @@ export class ArrayRowReader extends RowReader {
         throw new TypeError(`Row ${row}: expected ${countOf(width, "column")}, got ${got}.`);
       }
       for (let column = 0; column < width; column++) {
-        column = copyNumbers(cells, column, nextCategory[column], into, place);
+        column = copyCells(cells, column, nextCategory[column], into, place);
         if (column < width) into[place + column] = this.encode(cells[column], row, column);
       }
     }

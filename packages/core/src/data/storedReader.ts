@@ -1,4 +1,5 @@
 import { codeOf, decodeCell } from "./cells.js";
+import { copyRun } from "./copyNumbers.js";
 import { RowReader } from "./rowReader.js";
 import { type Schema, UNSEEN } from "./schema.js";
 import type { StoredColumn } from "./storedColumn.js";
@@ -32,7 +33,7 @@ export class StoredReader extends RowReader {
 
   read(start: number, end: number, into: Float64Array, offset: number): void {
     const width = this.sources.length;
-    const tileRows = Math.max(8, Math.floor(CELLS_PER_TILE / width));
+    const tileRows = Math.max(32, Math.floor(CELLS_PER_TILE / width));
     for (let first = start; first < end; first += tileRows) {
       const last = Math.min(end, first + tileRows);
       for (let column = 0; column < width; column++) {
@@ -49,11 +50,15 @@ export class StoredReader extends RowReader {
   #copyNumbers(column: number, start: number, end: number, into: Float64Array, firstPlace: number): void {
     const { data, offset, stride } = this.sources[column];
     const width = this.sources.length;
-    let from = offset + start * stride;
-    for (let row = start, place = firstPlace; row < end; row++, place += width, from += stride) {
-      const value = data[from];
-      if (value - value !== 0) this.encode(value, row, column);
-      into[place] = value;
+    const source = { data, first: offset + start * stride, step: stride };
+    const target = { data: into, first: firstPlace, step: width };
+    const length = end - start;
+    for (
+      let row = copyRun(source, target, 0, length);
+      row < length;
+      row = copyRun(source, target, row + 1, length)
+    ) {
+      into[firstPlace + row * width] = this.encode(data[source.first + row * stride], start + row, column);
     }
   }
 

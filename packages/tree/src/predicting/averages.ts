@@ -23,7 +23,7 @@ export function averagerOf(type: string, trees: Trees, schema: Schema): RowFunct
   const treeCount = trees.roots.length;
   return (X, options) => {
     const sums = sumsOf(X, options);
-    for (let place = 0; place < sums.length; place++) sums[place] /= treeCount;
+    if (treeCount > 1) for (let place = 0; place < sums.length; place++) sums[place] /= treeCount;
     return sums;
   };
 }
