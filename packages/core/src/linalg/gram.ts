@@ -9,10 +9,12 @@ import {
   STRIPE,
   Tally,
 } from "../generated/linalg.js";
+import { indexes } from "../math/indexes.js";
 import type { Arena } from "../runtime/arena.js";
 import type { Span } from "../runtime/heap.js";
 import { withArena } from "../runtime/lifetime.js";
 import { type RowSource, streamRows } from "../runtime/streamRows.js";
+import { withLateChecks } from "./lateChecks.js";
 import { NANOSECONDS_PER_PRODUCT, padToTiles } from "./product.js";
 
 /** Up to this width each task keeps a tally of its own. Beyond it, so many squares would not stay in cache. */
@@ -63,6 +65,17 @@ const valuesOf = (column: Column) => (column instanceof Float64Array ? column : 
 
 /** The result depends neither on the number of threads, nor on whether the rows are streamed. */
 export function gram(rows: RowSource | ArenaRows, options: GramOptions): Gram {
+  if ("cells" in rows) return gramOf(rows, options);
+  return withLateChecks(
+    rows,
+    options.width,
+    (unchecked) => gramOf(unchecked, options),
+    ({ products, size }) =>
+      indexes(size).every((column) => Number.isFinite(products[column * size + column])),
+  );
+}
+
+function gramOf(rows: RowSource | ArenaRows, options: GramOptions): Gram {
   const { width, centered = true } = options;
   const size = options.target ? width + 1 : width;
   const origin = centered ? heaviestRow(rows, options, size) : new Float64Array(size);
