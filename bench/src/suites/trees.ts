@@ -1,3 +1,4 @@
+import { moments } from "@ml/core/authoring";
 import { type DatasetSpec, describeDataset, hasRealData, isRegression, REAL_FILES } from "../datasets.js";
 import { later, type Ours, type Peer } from "../measurement.js";
 import { duration, printHeader, printRow, SPEED_COLUMNS, significant, speedCells } from "../report.js";
@@ -24,6 +25,7 @@ const CASES = [
   ["randomForest", { ...FOREST, rows: 5000, columns: 500 }],
   ["randomForest", { ...FOREST, rows: 150, columns: 4 }],
   ["extraTrees", FOREST],
+  ["decisionTree", TREE, "ndarray"],
 ] as const;
 
 export const treeSpeed: Suite = {
@@ -31,16 +33,17 @@ export const treeSpeed: Suite = {
   packages: ["tree", "ensemble"],
   run({ threads, repeats, seed, wants }) {
     printHeader("Trees and forests: ours / scikit-learn. Loss is the error rate, or RMSE", SPEED_COLUMNS);
-    for (const [family, shape] of CASES) {
+    for (const [family, shape, container] of CASES) {
       const job = {
         data: { ...shape, seed, testRows: shape.columns === 20 ? 100_000 : undefined },
         threads,
         repeats,
         countsErrors: true,
       };
-      const name = `${family}, ${describeDataset(job.data)}`;
+      const name = `${family}, ${describeDataset(job.data)}${container ? `, ${container}` : ""}`;
       const [ours, peers] = pair(family, job.data);
-      if (wants(name)) printRow([name, ...speedCells(measureOurs(job, ours), measurePeers(job, peers))]);
+      if (wants(name))
+        printRow([name, ...speedCells(measureOurs(job, { ...ours, container }), measurePeers(job, peers))]);
     }
   },
 };
@@ -64,26 +67,35 @@ export const largeForest: Suite = {
 
 const FAMILIES = ["randomForest", "extraTrees", "bagging", "adaBoost"];
 
+/** Both mean losses, and how many standard errors of the paired differences ours lies above. */
+function compareLosses(pairs: readonly (readonly [ours: number, theirs: number])[]): string {
+  const [ours, theirs] = [0, 1].map((side) => moments(Float64Array.from(pairs, (pair) => pair[side])).mean);
+  const { deviation } = moments(Float64Array.from(pairs, ([a, b]) => a - b));
+  const errors = (ours - theirs) / (deviation / Math.sqrt(pairs.length - 1)) || 0;
+  return `${significant(ours)} / ${significant(theirs)} (${errors.toFixed(1)})`;
+}
+
 export const ensembleQuality: Suite = {
   name: "quality",
   packages: ["ensemble"],
-  run({ threads, seed, wants }) {
+  run({ threads, repeats, seed, wants }) {
     if (!hasRealData)
       return console.log("\nThe comparison of quality was skipped: it needs the real data (set ML_SHARED).");
-    printHeader("Held-out error rate or RMSE with no options: ours / scikit-learn", ["Data", ...FAMILIES]);
+    printHeader(`Held-out error rate or RMSE over ${repeats} splits: ours / scikit-learn (t)`, [
+      "Data",
+      ...FAMILIES,
+    ]);
     for (const file of Object.keys(REAL_FILES).filter(wants)) {
-      const job = { data: { file, seed }, threads, repeats: 0, countsErrors: true };
-      const pairs = FAMILIES.map((family) => pair(family, job.data));
-      const theirs = measurePeers(
-        job,
-        pairs.flatMap(([, peers]) => peers),
-      );
-      printRow([
-        file,
-        ...pairs.map(([ours], place) =>
-          [measureOurs(job, ours), theirs[place]].map(({ loss }) => significant(loss)).join(" / "),
-        ),
-      ]);
+      const splits = Array.from({ length: repeats }, (_, split) => {
+        const job = { data: { file, seed: seed + split }, threads, repeats: 0, countsErrors: true };
+        const pairs = FAMILIES.map((family) => pair(family, job.data));
+        const theirs = measurePeers(
+          job,
+          pairs.flatMap(([, peers]) => peers),
+        );
+        return pairs.map(([ours], place) => [measureOurs(job, ours).loss, theirs[place].loss] as const);
+      });
+      printRow([file, ...FAMILIES.map((_, place) => compareLosses(splits.map((split) => split[place])))]);
     }
   },
 };

@@ -27,3 +27,11 @@ test("a tree with only levels seen once says why it has no split", () => {
   );
   expect(model.warnings[0]).toMatch(/levels of column "ticket" are too rare/);
 });
+
+test("rare levels that are alike in sorted order are cut in that order", () => {
+  // Each ticket has one row with 0 and one with 10, so its rows disagree; the later half adds 4.
+  const ticketOf = (row) => `t${100 + (row >> 1)}`;
+  const y = range(400).map((row) => 10 * (row % 2) + (row >= 200 ? 4 : 0));
+  const model = decisionTreeRegressor({ maxDepth: 1 }).fit(column(range(400).map(ticketOf)), y);
+  expectClose(model.predict(column(["t100", "t199", "t200", "t299"])), [5, 5, 9, 9], 1e-9);
+});

@@ -1,4 +1,3 @@
-import type { Schema } from "@ml/core";
 import { countOf, indexes, requireMemory, sum, type TypedArray } from "@ml/core/authoring";
 import { LEAF, type Trees } from "../format/trees.js";
 import type { TreeOutput } from "./workspace.js";
@@ -51,7 +50,6 @@ class Growing<Items extends Numbers> {
 export class TreeCollector {
   readonly #roots: number[] = [];
   readonly #gains: Float64Array;
-  readonly #isCategory: boolean[];
   readonly #column = new Growing(Int32Array);
   readonly #left = new Growing(Int32Array);
   readonly #missingGoesRight = new Growing(Uint8Array);
@@ -70,7 +68,8 @@ export class TreeCollector {
 
   /** `targetUnit` and `weightUnit` are what 1 stands for in the kernel's targets and weights. */
   constructor(
-    schema: Schema,
+    /** For each column, whether its splits have sets of levels. */
+    private readonly hasSets: readonly boolean[],
     private readonly settings: {
       treeCount: number;
       classCount: number;
@@ -78,8 +77,7 @@ export class TreeCollector {
       weightUnit: number;
     },
   ) {
-    this.#gains = new Float64Array(schema.columns.length);
-    this.#isCategory = schema.columns.map(({ type }) => type === "category");
+    this.#gains = new Float64Array(hasSets.length);
     this.#shareStarts.append(indexes(settings.classCount + 1), 0);
     this.#shareClasses.append(indexes(settings.classCount), 0);
     this.#shareValues.append(new Float64Array(settings.classCount).fill(1), 0);
@@ -113,7 +111,7 @@ export class TreeCollector {
       size[node] *= weightUnit;
       if (column[node] !== LEAF) {
         left[node] += firstNode;
-        if (this.#isCategory[column[node]]) threshold[node] += firstWord;
+        if (this.hasSets[column[node]]) threshold[node] += firstWord;
       } else if (classCount === 0) value[node] *= targetUnit;
       else if (value[node] >= classCount) value[node] += mixturesBefore;
     }

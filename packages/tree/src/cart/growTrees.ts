@@ -1,14 +1,16 @@
 // Grows one tree with exact splits, or a forest of them, a tree to a task.
-import { type FitOptions, seededRandom } from "@ml/core";
-import { describeColumn, extent, powerOfTwoBelow, sum, withArena } from "@ml/core/authoring";
+import { type FitOptions, type Schema, seededRandom } from "@ml/core";
+import { type Arena, describeColumn, sum, withArena } from "@ml/core/authoring";
 import { LEAF, type Trees } from "../format/trees.js";
-import { CartJob, ENTROPY, GINI, growTree, VARIANCE } from "../generated/cart.js";
+import { CartJob, growTree } from "../generated/cart.js";
 import { type Bootstrap, uploadBootstrap } from "./bootstrap.js";
 import { TreeCollector } from "./collector.js";
+import { withCutsAsSets } from "./manyLevels.js";
 import { explainNoSplit } from "./noSplit.js";
 import { featuresPerNode, type TreeOptions } from "./options.js";
 import { bytesToGrow, type TreeProblem } from "./problem.js";
 import { rankColumns } from "./rankedColumns.js";
+import { type ScaledProblem, scaleProblem } from "./scaledProblem.js";
 import { allocateGrowers, allocateOutputs, codeSetRoom } from "./workspace.js";
 
 /** What makes a set of trees a forest. */
@@ -35,15 +37,68 @@ export interface GrownTrees {
 const LIST_BUDGET = 2 ** 30;
 const OUTPUT_BUDGET = 2 ** 28;
 
-/** The kernel's criterion, and what its impurity must be multiplied by to give ours. */
-function kernelCriterion(
-  { criterion, classes }: TreeProblem,
-  targetUnit: number,
-): { criterion: number; factor: number } {
-  if (criterion === "entropy") return { criterion: ENTROPY, factor: Math.LOG2E };
-  if (criterion === "gini")
-    return classes?.length === 2 ? { criterion: VARIANCE, factor: 2 } : { criterion: GINI, factor: 1 };
-  return { criterion: VARIANCE, factor: targetUnit * targetUnit };
+/** The job for the kernel, with its ranked columns, and room for a batch of trees. */
+function prepareJob(
+  arena: Arena,
+  problem: TreeProblem,
+  scaled: ScaledProblem,
+  options: TreeOptions,
+  forest?: ForestPlan,
+) {
+  const { rowCount } = problem.rows;
+  const columnCount = problem.schema.columns.length;
+  const treeCount = forest?.treeCount ?? 1;
+  const threadCount = treeCount > 1 ? arena.threadCount : 1;
+  const perNode = featuresPerNode(options, columnCount);
+  const maxLeaves = Math.min(rowCount, options.maxLeafNodes ?? Infinity, 2 ** (options.maxDepth ?? Infinity));
+  const maxNodes = 2 * maxLeaves + 1;
+  // Keeping every column's rows in order beats sorting in each node, unless few of the columns are searched.
+  const keepsLists =
+    !forest?.cutsAtRandom &&
+    columnCount <= 8 * perNode &&
+    threadCount * bytesToGrow(rowCount, columnCount) < LIST_BUDGET;
+  const { room } = codeSetRoom(problem, maxNodes);
+  const affordable = Math.floor(OUTPUT_BUDGET / (60 * maxNodes + 4 * room + 17 * rowCount));
+  const batchSize = Math.min(treeCount, Math.max(threadCount, Math.min(8 * threadCount, affordable)));
+  const needs = { maxNodes, keepsStatistics: !forest, keepsDraws: Boolean(forest) && !problem.classes };
+  const { records, outputs } = allocateOutputs(arena, batchSize, problem, needs);
+  const { columns, treatments } = rankColumns(arena, problem, keepsLists);
+  const job = arena.struct(CartJob, {
+    columns,
+    targets: arena.copy(Float64Array, scaled.targets),
+    weights: arena.copy(Float64Array, scaled.weights),
+    ...(scaled.counts && { counts: arena.copy(Float64Array, scaled.counts) }),
+    ...(forest?.bootstrap && uploadBootstrap(arena, forest.bootstrap, problem.weights)),
+    classCount: scaled.classCount,
+    criterion: scaled.criterion,
+    maxDepth: Math.min(rowCount, options.maxDepth ?? Infinity),
+    maxLeaves: Math.min(rowCount + 1, options.maxLeafNodes ?? 0),
+    minSplitCount: options.minSamplesSplit,
+    minLeafCount: options.minSamplesLeaf,
+    minGain: options.minImpurityDecrease && options.minImpurityDecrease / scaled.impurityUnit,
+    featuresPerNode: perNode,
+    shufflesFeatures: Boolean(forest) || perNode < columnCount,
+    cutsAtRandom: forest?.cutsAtRandom ?? false,
+    minListedRows: Math.ceil((4 * columnCount) / perNode),
+    codeSetRoom: room,
+    outputs: records,
+  });
+  job.growers = allocateGrowers(arena, job, problem, { count: threadCount, maxNodes, keepsLists });
+  return {
+    job,
+    outputs,
+    room,
+    treatments,
+    nanosecondsPerTree: 5 * rowCount * perNode * Math.log2(2 * maxLeaves),
+  };
+}
+
+function tooManyLevels(schema: Schema): RangeError {
+  const levelCounts = schema.columns.map(({ levels }) => levels.length);
+  const most = levelCounts.reduce((a, b) => Math.max(a, b));
+  return new RangeError(
+    `The ${most} levels of ${describeColumn(schema, levelCounts.indexOf(most))} are too many for trees this large. Leave it out, or set maxLeafNodes.`,
+  );
 }
 
 export function growTrees(
@@ -52,114 +107,57 @@ export function growTrees(
   { onProgress, signal }: FitOptions,
   forest?: ForestPlan,
 ): GrownTrees {
-  const { schema, classes, targets } = problem;
-  // A bootstrap uses the weights as the chances of being drawn. Pure leaves would otherwise cancel them.
-  const bootstrap = forest?.bootstrap;
-  const weights = bootstrap ? problem.weights.map(() => 1) : problem.weights;
-  const repeats = bootstrap ? undefined : problem.repeats;
-  const { rowCount } = problem.rows;
-  const columnCount = schema.columns.length;
-  const treeCount = forest?.treeCount ?? 1;
-  // Targets and weights are scaled by powers of two, which is exact, so that no square overflows.
-  const { min, max } = extent(targets);
-  const targetUnit = classes ? 1 : powerOfTwoBelow(Math.max(-min, max));
-  const weightUnit = powerOfTwoBelow(extent(weights).max);
-  const { criterion, factor } = kernelCriterion(problem, targetUnit);
-  const counts = repeats?.map((weight) => Math.min(2 ** 30, Math.max(1, Math.round(weight))));
-  const perNode = featuresPerNode(options, columnCount);
-  const maxLeaves = Math.min(rowCount, options.maxLeafNodes ?? Infinity, 2 ** (options.maxDepth ?? Infinity));
-  const needs = {
-    maxNodes: 2 * maxLeaves + 1,
-    keepsStatistics: !forest,
-    keepsDraws: Boolean(forest) && !classes,
-  };
-  const collector = new TreeCollector(schema, {
-    treeCount,
-    classCount: classes?.length ?? 0,
-    targetUnit,
-    weightUnit,
-  });
+  const { schema } = problem;
+  const { bootstrap, treeCount = 1 } = forest ?? {};
+  const scaled = scaleProblem(problem, Boolean(bootstrap));
   const random = seededRandom(options.seed);
 
-  const pooled: string[] = [];
-
-  withArena((arena) => {
-    const threadCount = treeCount > 1 ? arena.threadCount : 1;
-    // Keeping every column's rows in order beats sorting in each node, unless few of the columns are searched.
-    const keepsLists =
-      !forest?.cutsAtRandom &&
-      columnCount <= 8 * perNode &&
-      threadCount * bytesToGrow(rowCount, columnCount) < LIST_BUDGET;
-    const { room } = codeSetRoom(problem, needs.maxNodes);
-    const affordable = Math.floor(OUTPUT_BUDGET / (60 * needs.maxNodes + 4 * room + 17 * rowCount));
-    const batchSize = Math.min(treeCount, Math.max(threadCount, Math.min(8 * threadCount, affordable)));
-    const { records, outputs } = allocateOutputs(arena, batchSize, problem, needs);
-    const job = arena.struct(CartJob, {
-      columns: rankColumns(arena, problem, keepsLists, (column) =>
-        pooled.push(describeColumn(schema, column)),
-      ),
-      targets: arena.copy(
-        Float64Array,
-        targets.map((target) => target / targetUnit),
-      ),
-      weights: arena.copy(
-        Float64Array,
-        weights.map((weight) => Math.max(1e-100, weight / weightUnit)),
-      ),
-      ...(counts && { counts: arena.copy(Float64Array, counts) }),
-      ...(bootstrap && uploadBootstrap(arena, bootstrap, problem.weights)),
-      classCount: classes?.length ?? 0,
-      criterion,
-      maxDepth: Math.min(rowCount, options.maxDepth ?? Infinity),
-      maxLeaves: Math.min(rowCount + 1, options.maxLeafNodes ?? 0),
-      minSplitCount: options.minSamplesSplit,
-      minLeafCount: options.minSamplesLeaf,
-      minGain: options.minImpurityDecrease && options.minImpurityDecrease / factor,
-      featuresPerNode: perNode,
-      shufflesFeatures: Boolean(forest) || perNode < columnCount,
-      cutsAtRandom: forest?.cutsAtRandom ?? false,
-      minListedRows: Math.ceil((4 * columnCount) / perNode),
-      codeSetRoom: room,
-      outputs: records,
-    });
-    job.growers = allocateGrowers(arena, job, problem, {
-      count: threadCount,
-      maxNodes: needs.maxNodes,
-      keepsLists,
-    });
-
-    for (let first = 0; first < treeCount; first += batchSize) {
+  const { collector, treatments } = withArena((arena) => {
+    const { job, outputs, room, treatments, nanosecondsPerTree } = prepareJob(
+      arena,
+      problem,
+      scaled,
+      options,
+      forest,
+    );
+    const hasSets = schema.columns.map(
+      ({ type }, column) => type === "category" && treatments[column] !== "ordered",
+    );
+    const collector = new TreeCollector(hasSets, { ...scaled, treeCount });
+    for (let first = 0; first < treeCount; first += outputs.length) {
       const batch = outputs.slice(0, treeCount - first);
       for (const { struct } of batch) struct.seed = random.integer(2 ** 32);
-      arena.run(growTree, job, {
-        tasks: batch.length,
-        nanoseconds: 5 * batch.length * rowCount * perNode * Math.log2(2 * maxLeaves),
-      });
+      arena.run(growTree, job, { tasks: batch.length, nanoseconds: batch.length * nanosecondsPerTree });
       for (const [slot, output] of batch.entries()) {
-        if (output.struct.codeSetLength > room) {
-          const levelCounts = schema.columns.map(({ levels }) => levels.length);
-          const most = levelCounts.reduce((a, b) => Math.max(a, b));
-          throw new RangeError(
-            `The ${most} levels of ${describeColumn(schema, levelCounts.indexOf(most))} are too many for trees this large. Leave it out, or set maxLeafNodes.`,
-          );
-        }
+        if (output.struct.codeSetLength > room) throw tooManyLevels(schema);
         collector.add(output);
         forest?.onSample?.(first + slot, output.arrays.isSampled.view);
         onProgress?.({ completed: first + slot + 1, total: treeCount });
         signal?.throwIfAborted();
       }
     }
+    return { collector, treatments };
   });
 
-  const { risk, ...collected } = collector.finish();
-  const { trees } = collected;
-  const sampleSize = bootstrap ? bootstrap.draws * bootstrap.strata.length : counts ? sum(counts) : rowCount;
-  const hasSplit = trees.roots.some((root) => trees.column[root] !== LEAF);
+  function whyNoSplit(): string {
+    const { rowCount } = problem.rows;
+    const count = bootstrap
+      ? bootstrap.draws * bootstrap.strata.length
+      : scaled.counts
+        ? sum(scaled.counts)
+        : rowCount;
+    const pooled = treatments.flatMap((treatment, column) =>
+      treatment === "pooled" ? describeColumn(schema, column) : [],
+    );
+    return explainNoSplit(options, problem, { count, areSampled: count < rowCount }, pooled);
+  }
+  const { risk, trees, ...collected } = collector.finish();
   return {
     ...collected,
-    impurity: risk.map((total, node) => total && (total / (trees.size[node] / weightUnit)) * factor),
-    warnings: hasSplit
-      ? []
-      : [explainNoSplit(options, problem, { count: sampleSize, areSampled: sampleSize < rowCount }, pooled)],
+    trees: withCutsAsSets(trees, schema, treatments),
+    impurity: risk.map(
+      (total, node) => total && (total / (trees.size[node] / scaled.weightUnit)) * scaled.impurityUnit,
+    ),
+    warnings: trees.roots.some((root) => trees.column[root] !== LEAF) ? [] : [whyNoSplit()],
   };
 }

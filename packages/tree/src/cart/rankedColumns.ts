@@ -1,49 +1,34 @@
 import { type Arena, streamRows, withArena } from "@ml/core/authoring";
 import { codeSetLength } from "../format/trees.js";
 import { RankedColumns, RankJob, rankColumn, SORT_COUNTS, transposeRows } from "../generated/cart.js";
-import { MIN_LEVEL_ROWS, weighLevels } from "../rareLevels.js";
+import { MANY_LEVELS, type Treatment, treatLevels } from "./manyLevels.js";
 import type { TreeProblem } from "./problem.js";
 
-const MANY_LEVELS = 32;
-
-/** In a column of many levels, makes the rare ones missing. Gives whether there were any. */
-function poolRareLevels(codes: Float64Array, levelCount: number, { targets, classes }: TreeProblem): boolean {
-  const { counts, rareLevelsAgree } = weighLevels(
-    levelCount,
-    (row) => codes[row],
-    targets,
-    classes !== undefined,
-  );
-  if (rareLevelsAgree || counts.filter((count) => count > 0).length <= MANY_LEVELS) return false;
-  for (let row = 0; row < codes.length; row++)
-    if (counts[codes[row]] < MIN_LEVEL_ROWS) codes[row] = Number.NaN;
-  return counts.some((count) => count > 0 && count < MIN_LEVEL_ROWS);
-}
-
-/** Each column's ranks in the arena, and with `keepsOrders` its rows in order. `onPooled` hears of columns that lost rare levels. */
+/** Each column's ranks in the arena, and with `keepsOrders` its rows in order. */
 export function rankColumns(
   arena: Arena,
   problem: TreeProblem,
   keepsOrders: boolean,
-  onPooled: (column: number) => void,
-): RankedColumns {
+): { columns: RankedColumns; treatments: Treatment[] } {
   const { schema, rows } = problem;
   const { rowCount } = rows;
   const columnCount = schema.columns.length;
   const cellCount = rowCount * columnCount;
   const unwritten = { cleared: false };
   const values = arena.allocate(Float64Array, cellCount, unwritten);
+  const setLengths = arena.copy(
+    Int32Array,
+    schema.columns.map((info) => (info.type === "category" ? codeSetLength(info) : 0)),
+  );
   const columns = arena.struct(RankedColumns, {
     rowCount,
     columnCount,
-    setLengths: arena.copy(
-      Int32Array,
-      schema.columns.map((info) => (info.type === "category" ? codeSetLength(info) : 0)),
-    ),
+    setLengths,
     values,
     ranks: arena.allocate(Int32Array, cellCount, unwritten),
     ...(keepsOrders && { orders: arena.allocate(Int32Array, cellCount, unwritten) }),
   });
+  const treatments = schema.columns.map((): Treatment => "divided");
   withArena(() => {
     const job = arena.struct(RankJob, {
       columns,
@@ -60,9 +45,10 @@ export function rankColumns(
     });
     for (const [column, { levels }] of schema.columns.entries()) {
       const codes = values.from(column * rowCount, rowCount);
-      if (levels.length > MANY_LEVELS && poolRareLevels(codes.view, levels.length, problem)) onPooled(column);
+      if (levels.length > MANY_LEVELS) treatments[column] = treatLevels(codes.view, levels.length, problem);
+      if (treatments[column] === "ordered") setLengths.view[column] = 0;
     }
     arena.run(rankColumn, job, { tasks: columnCount, nanoseconds: 30 * cellCount });
   });
-  return columns;
+  return { columns, treatments };
 }
