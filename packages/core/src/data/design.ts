@@ -62,6 +62,11 @@ export class DesignRows {
     }
   }
 
+  readUnchecked(start: number, end: number, into: Float64Array, offset: number): void {
+    if (this.design.indicators) this.read(start, end, into, offset);
+    else this.#reader.readUnchecked(start, end, into, offset);
+  }
+
   toMatrix(): Matrix {
     const matrix = Matrix.zeros(this.rowCount, this.design.width, this.design.outputSchema);
     this.read(0, this.rowCount, matrix.data, 0);

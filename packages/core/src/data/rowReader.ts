@@ -25,6 +25,11 @@ export abstract class RowReader {
   /** Writes the rows from `start` up to `end` one after another, from `into[offset]` on. */
   abstract read(start: number, end: number, into: Float64Array, offset: number): void;
 
+  /** As `read`, but it may let NaN and infinity through, where that is faster. */
+  readUnchecked(start: number, end: number, into: Float64Array, offset: number): void {
+    this.read(start, end, into, offset);
+  }
+
   /** Makes `read` throw at a missing cell. */
   refuseMissing(type: string): this {
     this.#missingRefusedBy = type;

@@ -8,6 +8,8 @@ const MIN_BLOCK_ROWS = 256;
 export interface RowSource {
   readonly rowCount: number;
   read(start: number, end: number, into: Float64Array, offset: number): void;
+  /** A faster `read` that may let NaN and infinity through. Whoever meets one in a result must `read` again, which names it. */
+  readUnchecked?(start: number, end: number, into: Float64Array, offset: number): void;
 }
 
 export interface RowBlock {
