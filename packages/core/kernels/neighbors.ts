@@ -1,1 +1,8 @@
-export const PLACEHOLDER: i32 = 0;
+export { SUM_BLOCK_ROWS, sumDistances } from "./neighbors/distanceSums";
+export { COSINE, EUCLIDEAN, MANHATTAN } from "./neighbors/distances";
+export { BALL_RADIUS, BOX_RADIUS, PANEL_ROWS, TILE_QUERIES } from "./neighbors/grid";
+export { growTree, LEAF_ROWS, MAX_SAMPLE, NODE_WORDS } from "./neighbors/growTree";
+export { CONNECT, DENSE, NEAREST, TASK_QUERIES, WITHIN } from "./neighbors/query";
+export { SCAN_SCRATCH, scanRows, snapChunk } from "./neighbors/scan";
+export { searchTree } from "./neighbors/searchTree";
+export { encloseBranches, FILL_NODES, fillLeaves } from "./neighbors/tree";

@@ -99,6 +99,14 @@ export class Tile {
   /** Those of the last panel found: `PANEL_ROWS` for each query. */
   scores: Span<i32>;
 
+  /** A bit for each row of the last panel found, set if it scored above this query's threshold. */
+  @inline passedRows(query: i32): i32 {
+    const threshold = Tile.splat(this.thresholds, query);
+    const scores = this.scores.from(PANEL_ROWS * query);
+    const low = i32x4.bitmask(i32x4.gt_s(scores.vector(0), threshold));
+    return low | (i32x4.bitmask(i32x4.gt_s(scores.vector(4), threshold)) << 4);
+  }
+
   @inline private static splat(words: Span<i32>, index: i32): v128 {
     return v128.load32_splat(changetype<usize>(words.from(index)));
   }

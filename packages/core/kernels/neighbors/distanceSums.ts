@@ -1,0 +1,62 @@
+// The sums of the distances between two blocks of rows, for each row of either. Each pair is measured once.
+import { Span } from "../span";
+import { blockSums, EUCLIDEAN } from "./distances";
+
+export const SUM_BLOCK_ROWS: i32 = 128;
+
+@unmanaged
+export class DistanceSumsJob {
+  metric: i32;
+  width: i32;
+  /** Block b has the rows from `starts[b]` up to `starts[b + 1]`, column by column. */
+  starts: Span<i32>;
+  cells: Span<f64>;
+  blockCount: i32;
+  taskCount: i32;
+
+  /** The block that is compared with itself and with each later one. */
+  block: i32;
+  /** Its rows, row by row. */
+  points: Span<f64>;
+  /** Receives, for itself and each later block in turn, the sum for each of its rows. */
+  ownSums: Span<f64>;
+  /** Each row of a later block has its sum added to its place here. */
+  laterSums: Span<f64>;
+  /** Two times `SUM_BLOCK_ROWS` for each thread. */
+  scratch: Span<f64>;
+}
+
+/**
+ * Turns sums of terms into distances (doubled, for cosine), adds each to its place in `totals`, and
+ * gives their own total.
+ */
+function addDistances(metric: i32, sums: Span<f64>, count: i32, totals: Span<f64>): f64 {
+  if (count & 1) sums[count] = 0;
+  let total = f64x2.splat(0);
+  for (let place = 0; place < count; place += 2) {
+    let distances = sums.vector(place);
+    if (metric === EUCLIDEAN) distances = f64x2.sqrt(distances);
+    totals.setVector(place, f64x2.add(totals.vector(place), distances));
+    total = f64x2.add(total, distances);
+  }
+  return f64x2.extract_lane(total, 0) + f64x2.extract_lane(total, 1);
+}
+
+export function sumDistances(job: DistanceSumsJob, task: i32, thread: i32): void {
+  const width = job.width;
+  const ownCount = job.starts[job.block + 1] - job.starts[job.block];
+  const sums = job.scratch.from(2 * SUM_BLOCK_ROWS * thread);
+  const totals = sums.from(SUM_BLOCK_ROWS);
+  for (let other = job.block + task; other < job.blockCount; other += job.taskCount) {
+    const start = job.starts[other];
+    const count = job.starts[other + 1] - start;
+    const ownSums = job.ownSums.from((other - job.block) * ownCount);
+    totals.clear(count);
+    for (let row = 0; row < ownCount; row++) {
+      blockSums(job.metric, job.points.from(row * width), job.cells.from(start * width), count, width, sums);
+      ownSums[row] = addDistances(job.metric, sums, count, totals);
+    }
+    if (other === job.block) continue;
+    for (let place = 0; place < count; place++) job.laterSums[start + place] += totals[place];
+  }
+}

@@ -1,0 +1,143 @@
+import { CONNECT, DENSE, NEAREST, WITHIN } from "../generated/neighbors.js";
+import { indexes } from "../math/indexes.js";
+import { powerOfTwoBelow } from "../math/statistics.js";
+import { countOf } from "../messages.js";
+import { requireMemory } from "../runtime/memoryLimit.js";
+import type { RowSource } from "../runtime/streamRows.js";
+import { type Answers, type Request, runQueries, type UseAnswers } from "./method.js";
+import { type Algorithm, Planner } from "./planner.js";
+import { comparable, type Metric, rowsOf, toPoints } from "./points.js";
+
+/** Rows of the index, nearest first, and of equally near ones the lowest first. */
+export interface Neighbors {
+  readonly rows: Int32Array;
+  readonly distances: Float64Array;
+}
+
+/** A query with more neighbours than this within a radius is asked twice. */
+const FIRST_CAPACITY = 256;
+const BYTES_PER_NEIGHBOR = 12;
+
+/** Refuses rows that could not be both kept and searched. Call it before reading them. */
+export function requireIndexMemory(type: string, rowCount: number, width: number, indexCount = 1): void {
+  requireMemory(
+    indexCount * rowCount * (24 * width + 48),
+    () => `${type} on ${countOf(rowCount, "row")} of ${countOf(width, "column")}`,
+  );
+}
+
+function neighborsIn({ slots, rows, distances }: Answers, query: number, count: number): Neighbors {
+  const start = slots.view[query];
+  return {
+    rows: rows.view.slice(start, start + count),
+    distances: distances.view.slice(start, start + count),
+  };
+}
+
+/** Exact searches among some rows. It keeps `cells`, which hold them one after another, and must not change. */
+export class NeighborIndex {
+  readonly rowCount: number;
+  readonly #planner: Planner;
+
+  constructor(
+    readonly cells: Float64Array,
+    readonly width: number,
+    readonly metric: Metric = "euclidean",
+    readonly algorithm: Algorithm = "auto",
+  ) {
+    this.rowCount = cells.length / width;
+    this.#planner = new Planner(toPoints(cells, width, metric), algorithm);
+  }
+
+  /** The index's own rows, as queries. */
+  get ownRows(): RowSource {
+    return rowsOf(this.cells, this.width);
+  }
+
+  /**
+   * Hands over the k nearest rows of each query, for a block of queries from `start` on. The arrays are
+   * views, and last only for the call. There must be at least k rows.
+   */
+  eachNearest(queries: RowSource, k: number, use: (start: number, neighbors: Neighbors) => void): void {
+    this.#ask({ goal: NEAREST, radius: Infinity, capacity: k }, queries, ({ start, rows, distances }) =>
+      use(start, { rows: rows.view, distances: distances.view }),
+    );
+  }
+
+  /** The k nearest rows of each query in turn. */
+  nearest(queries: RowSource, k: number): Neighbors {
+    const length = queries.rowCount * k;
+    requireMemory(BYTES_PER_NEIGHBOR * length, () => `A list of ${length} neighbours`);
+    const all = { rows: new Int32Array(length), distances: new Float64Array(length) };
+    this.eachNearest(queries, k, (start, { rows, distances }) => {
+      all.rows.set(rows, start * k);
+      all.distances.set(distances, start * k);
+    });
+    return all;
+  }
+
+  /** Each query's nearest row, or -1 if none is within the radius. */
+  nearestWithin(queries: RowSource, radius: number): Int32Array {
+    const nearest = new Int32Array(queries.rowCount);
+    this.#ask({ goal: NEAREST, radius, capacity: 1 }, queries, ({ start, counts, rows }) => {
+      nearest.set(
+        rows.view.map((row, query) => (counts.view[query] > 0 ? row : -1)),
+        start,
+      );
+    });
+    return nearest;
+  }
+
+  /** For each query, all rows at a distance of at most `radius`. */
+  within(queries: RowSource, radius: number): Neighbors[] {
+    const capacity = Math.min(this.rowCount, FIRST_CAPACITY);
+    const lists: Neighbors[] = [];
+    let total = 0;
+    this.#ask({ goal: WITHIN, radius, capacity }, queries, (answers, askAgain) => {
+      const counts = answers.counts.view.slice();
+      total += counts.reduce((sum, count) => sum + count, 0);
+      requireMemory(BYTES_PER_NEIGHBOR * total, () => `A list of at least ${total} neighbours`);
+      const overflows = (count: number) => count > capacity;
+      const longer = counts.some(overflows)
+        ? askAgain((query) => (overflows(counts[query]) ? counts[query] : 0))
+        : answers;
+      for (const [query, count] of counts.entries())
+        lists.push(neighborsIn(overflows(count) ? longer : answers, query, count));
+    });
+    return lists;
+  }
+
+  /** For each of its own rows, 1 if the rows within the radius, itself included, weigh at least `enough`; or else 0. */
+  denseRows(radius: number, enough: number, weights?: Float64Array): Uint8Array {
+    // Rounding up to 40 bits makes every sum exact, so that the order of the search cannot matter.
+    const unit = powerOfTwoBelow(enough) * 2 ** -40;
+    const rounded = weights?.map((weight) => unit * Math.ceil(Math.min(weight, enough) / unit));
+    const request = {
+      goal: DENSE,
+      radius,
+      capacity: 0,
+      enough,
+      weights: rounded ?? new Float64Array(this.rowCount).fill(1),
+    };
+    const isDense = new Uint8Array(this.rowCount);
+    this.#ask(request, this.ownRows, ({ start, counts }) => isDense.set(counts.view, start));
+    return isDense;
+  }
+
+  /** Numbers the groups of its rows that steps of at most `radius` connect, in the order of their first rows. */
+  connectedGroups(radius: number): Int32Array {
+    const parents = indexes(this.rowCount);
+    this.#ask({ goal: CONNECT, radius, capacity: 0, parents }, this.ownRows);
+    const groups = new Int32Array(this.rowCount);
+    for (let row = 0, groupCount = 0; row < groups.length; row++) {
+      groups[row] = parents[row] === row ? groupCount++ : groups[parents[row]];
+    }
+    return groups;
+  }
+
+  #ask(request: Request, queries: RowSource, use?: UseAnswers): void {
+    if (queries.rowCount === 0) return;
+    const method = this.#planner.choose(request, queries.rowCount);
+    this.#planner.record(runQueries(method, request, comparable(queries, this.width, this.metric), use));
+  }
+}

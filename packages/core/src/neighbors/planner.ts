@@ -1,0 +1,91 @@
+// Chooses between the tree and the scan. Both give the same results, so only time is at stake.
+
+import { CONNECT, WITHIN } from "../generated/neighbors.js";
+import { option, type Rule } from "../learner/options.js";
+import { KdTree } from "./kdTree.js";
+import { type Method, type Request, runQueries } from "./method.js";
+import { type Points, rowsOf, sampleOf } from "./points.js";
+import { Scan } from "./scan.js";
+
+/** "auto" measures which is faster on the data. */
+export type Algorithm = "auto" | "kdTree" | "brute";
+
+export const ALGORITHMS: readonly Algorithm[] = ["auto", "kdTree", "brute"];
+
+export const algorithmRule = (): Rule<Algorithm> => option.oneOf("auto", ALGORITHMS);
+
+const TRIAL_QUERIES = 8;
+/** With this many columns or fewer, the tree always wins. */
+const NARROW = 3;
+/** With this many or fewer, it wins so often that it is grown at once. */
+const PROMISING = 8;
+/** A trial is held once searching has taken, or is about to take, this many times as long as growing a tree. */
+const PATIENCE = 2;
+/** Before a large tree is grown, one of this share of the rows is tried. */
+const PILOT_SHARE = 1 / 32;
+const MIN_PILOT_ROWS = 256;
+/** A pilot tree must be this many times faster than a scan of all rows, for the full tree to have a chance. */
+const PILOT_MARGIN = 5;
+
+export class Planner {
+  readonly #scan: Scan;
+  #tree: KdTree | undefined;
+  #method: Method;
+  readonly #isSettled: boolean;
+  /** The request on which the last trial was held. */
+  #tried: Request | undefined;
+  #nanosecondsSinceTrial = 0;
+
+  constructor(
+    private readonly points: Points,
+    algorithm: Algorithm,
+  ) {
+    const treeIsLikely = algorithm === "kdTree" || (algorithm === "auto" && points.width <= PROMISING);
+    this.#isSettled = algorithm !== "auto" || points.width <= NARROW;
+    this.#scan = new Scan(points);
+    this.#tree = treeIsLikely ? new KdTree(points) : undefined;
+    this.#method = this.#tree ?? this.#scan;
+  }
+
+  /** The method for some queries that are about to be asked. */
+  choose(request: Request, queryCount: number): Method {
+    const tried = this.#tried;
+    const isKnown =
+      tried?.goal === request.goal && tried.capacity === request.capacity && tried.radius === request.radius;
+    if (this.#isSettled || isKnown) return this.#method;
+    const atStake = this.#nanosecondsSinceTrial + queryCount * this.#scan.nanoseconds(0);
+    if (atStake > PATIENCE * KdTree.nanosecondsToBuild(this.points)) {
+      this.#method = this.#holdTrial(request);
+      this.#tried = request;
+      this.#nanosecondsSinceTrial = 0;
+    }
+    return this.#method;
+  }
+
+  record(nanoseconds: number): void {
+    this.#nanosecondsSinceTrial += nanoseconds;
+  }
+
+  /** Asks both methods about a few of the rows, and compares the work that they counted. */
+  #holdTrial(request: Request): Method {
+    const { points } = this;
+    const queries = rowsOf(sampleOf(points, TRIAL_QUERIES).cells, points.width);
+    // A trial must join nothing, and each of its queries finds itself first.
+    const trial: Request =
+      request.goal === CONNECT
+        ? { goal: WITHIN, radius: request.radius, capacity: 1 }
+        : { ...request, capacity: request.capacity + 1 };
+    const time = (method: Method) => runQueries(method, trial, queries) / queries.rowCount;
+
+    const pilotRows = Math.floor(PILOT_SHARE * points.rowCount);
+    if (!this.#tree && pilotRows >= MIN_PILOT_ROWS) {
+      const pilot = new KdTree(sampleOf(points, pilotRows));
+      if (PILOT_MARGIN * time(pilot) > time(this.#scan)) return this.#scan;
+    }
+    this.#tree ??= new KdTree(points);
+    const treeTime = time(this.#tree);
+    if (treeTime < this.#scan.nanoseconds(0) || treeTime < time(this.#scan)) return this.#tree;
+    this.#tree = undefined;
+    return this.#scan;
+  }
+}

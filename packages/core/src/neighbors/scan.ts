@@ -1,0 +1,131 @@
+import {
+  BALL_RADIUS,
+  BOX_RADIUS,
+  Grid,
+  PANEL_ROWS,
+  SCAN_SCRATCH,
+  ScanJob,
+  ScanRows,
+  type Search,
+  SnapJob,
+  scanRows,
+  snapChunk,
+  TASK_QUERIES,
+} from "../generated/neighbors.js";
+import { selectQuantile } from "../math/statistics.js";
+import type { Arena } from "../runtime/arena.js";
+import { type Method, OVERREAD, type RunSearch } from "./method.js";
+import { metricCode, type Points, sampleOf } from "./points.js";
+
+const CENTRE_SAMPLE = 15;
+const EXTENT_SAMPLE = 128;
+/** The grid reaches this many times as far as nearly all rows. Those beyond it only pass the screen more often. */
+const HEADROOM = 4;
+const CHUNK_CELLS = 2 ** 16;
+const MAX_CHUNK_PANELS = 64;
+/** Rows are copied in this many cells at a time, while other threads put the last ones on the grid. */
+const UPLOAD_CELLS = 2 ** 17;
+
+function medianPoint({ cells, rowCount, width }: Points): Float64Array {
+  const values = new Float64Array(rowCount);
+  return new Float64Array(width).map((_, column) => {
+    for (let row = 0; row < rowCount; row++) values[row] = cells[row * width + column];
+    return selectQuantile(values, 0.5);
+  });
+}
+
+/** Grid steps for each unit of the data. It affects only the speed, so a sample will do, less its outliers. */
+function gridScale({ cells, rowCount, width, metric }: Points, centre: Float64Array): number {
+  const extents = new Float64Array(rowCount).map((_, row) => {
+    let total = 0;
+    let largest = 0;
+    for (let column = 0; column < width; column++) {
+      const gap = Math.abs(cells[row * width + column] - centre[column]);
+      total += gap;
+      largest = Math.max(largest, gap);
+    }
+    // A Manhattan sum saturates at about 8 box radii. The Euclidean length is at most √(total × largest).
+    return metric === "manhattan"
+      ? Math.max(HEADROOM * largest, total / 4) / BOX_RADIUS
+      : (HEADROOM * Math.sqrt(total) * Math.sqrt(largest)) / BALL_RADIUS;
+  });
+  extents.sort();
+  const step = extents[Math.floor(0.99 * (rowCount - 1))] || extents[rowCount - 1] || 1;
+  return 1 / Math.min(1e303, Math.max(1e-303, step));
+}
+
+/** A step near the golden section of `count` that visits each of that many places once. */
+function coprimeStep(count: number): number {
+  const commonDivisor = (a: number, b: number): number => (b === 0 ? a : commonDivisor(b, a % b));
+  let step = Math.ceil(0.618 * count);
+  while (commonDivisor(step, count) > 1) step++;
+  return step;
+}
+
+/** Brute force, which screens every row in 16-bit integers. */
+export class Scan implements Method {
+  readonly #wordCount: number;
+
+  constructor(readonly points: Points) {
+    this.#wordCount = Math.ceil(points.width / 2);
+  }
+
+  nanoseconds(work: number): number {
+    const { rowCount, width, metric } = this.points;
+    return rowCount * (0.08 + (metric === "manhattan" ? 0.035 : 0.022) * width) + work * (25 + width);
+  }
+
+  open(arena: Arena): (search: Search) => RunSearch {
+    const rows = arena.resident(this, () => this.#upload(arena));
+    return (search) => {
+      const scratchPerThread = SCAN_SCRATCH + TASK_QUERIES * this.#wordCount;
+      const scratch = arena.allocate(Int32Array, scratchPerThread * arena.threadCount, { cleared: false });
+      const job = arena.struct(ScanJob, { search, rows, scratch, scratchPerThread });
+      return (options) => arena.run(scanRows, job, options);
+    };
+  }
+
+  #placeGrid(arena: Arena): Grid {
+    const { width, metric } = this.points;
+    const centre = medianPoint(sampleOf(this.points, CENTRE_SAMPLE));
+    const scale = gridScale(sampleOf(this.points, EXTENT_SAMPLE), centre);
+    return arena.struct(Grid, {
+      metric: metricCode(metric),
+      width,
+      scale,
+      centre: arena.copy(Float64Array, centre),
+    });
+  }
+
+  #upload(arena: Arena): ScanRows {
+    const { cells, rowCount, width } = this.points;
+    const chunkRows = PANEL_ROWS * Math.min(MAX_CHUNK_PANELS, Math.ceil(CHUNK_CELLS / width / PANEL_ROWS));
+    const chunkCount = Math.ceil(rowCount / chunkRows);
+    const points = arena.allocate(Float64Array, cells.length + OVERREAD, { cleared: false });
+    const panelsLength = Math.ceil(rowCount / PANEL_ROWS) * PANEL_ROWS * (1 + this.#wordCount);
+    const rows = arena.struct(ScanRows, {
+      grid: this.#placeGrid(arena),
+      rowCount,
+      points,
+      panels: arena.allocate(Int32Array, panelsLength, { cleared: false }),
+      chunkRows,
+      chunkStep: coprimeStep(chunkCount),
+    });
+
+    const job = arena.struct(SnapJob, { rows });
+    const chunkCells = chunkRows * width;
+    const batch = Math.ceil(UPLOAD_CELLS / chunkCells);
+    function copyBatch(firstChunk: number): void {
+      const start = Math.min(cells.length, firstChunk * chunkCells);
+      points.view.set(cells.subarray(start, start + batch * chunkCells), start);
+    }
+    copyBatch(0);
+    for (let firstChunk = 0; firstChunk < chunkCount; firstChunk += batch) {
+      const tasks = Math.min(batch, chunkCount - firstChunk);
+      job.firstChunk = firstChunk;
+      const nanoseconds = 4 * Math.min(cells.length, tasks * chunkCells);
+      arena.run(snapChunk, job, { tasks, nanoseconds, meanwhile: () => copyBatch(firstChunk + batch) });
+    }
+    return rows;
+  }
+}
