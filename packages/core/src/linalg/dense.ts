@@ -39,6 +39,11 @@ export class Dense {
     return this.transposed.rows(start, end).transposed;
   }
 
+  /** A view of one row, if the columns are adjacent. Ask again after any allocation. */
+  row(index: number): Float64Array {
+    return this.cells.from(index * this.rowStride, this.columnCount).view;
+  }
+
   /** A row-major copy, outside the arena. */
   toArray(): Float64Array {
     const { rowCount, columnCount, rowStride, columnStride } = this;

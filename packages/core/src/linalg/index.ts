@@ -1,3 +1,13 @@
 export { Dense } from "./dense.js";
 export { type ArenaRows, type Gram, type GramOptions, gram } from "./gram.js";
+export { withLateChecks } from "./lateChecks.js";
 export { multiply, type Packed, type ProductOptions, pack } from "./product.js";
+export {
+  denseOperator,
+  krylovBlockSize,
+  type LinearOperator,
+  type RandomizedSvdOptions,
+  randomizedSvd,
+} from "./randomizedSvd.js";
+export { svd } from "./svd.js";
+export { countResolved, type Decomposition, symmetricEigen, type VectorCount } from "./symmetricEigen.js";

@@ -13,7 +13,7 @@ import {
 import type { Arena } from "../runtime/arena.js";
 import type { Span } from "../runtime/heap.js";
 import { withArena } from "../runtime/lifetime.js";
-import type { Dense } from "./dense.js";
+import { Dense } from "./dense.js";
 
 /** The rough cost of one multiplication and addition in a tile. */
 export const NANOSECONDS_PER_PRODUCT = 0.1;
@@ -110,4 +110,13 @@ function requireConformable(left: Dense, right: Dense | Packed, out: Dense): voi
   if (fits && left.columnCount > 0 && out.columnStride === 1) return;
   const [a, b, c] = [left, right, out].map(({ rowCount, columnCount }) => `${rowCount} × ${columnCount}`);
   throw new RangeError(`Cannot multiply ${a} by ${b} into ${c} with a column stride of ${out.columnStride}.`);
+}
+
+/** The lower triangle of A Aᵀ, outside the arena. */
+export function rowProducts(matrix: Dense): Float64Array {
+  return withArena((arena) => {
+    const products = Dense.allocate(arena, matrix.rowCount, matrix.rowCount, { cleared: false });
+    multiply(matrix, matrix.transposed, products, { lowerOnly: true });
+    return products.cells.view.slice();
+  });
 }
