@@ -1,0 +1,152 @@
+import { describeValue, listValues } from "@ml/core/authoring";
+import { Arm, type ArmName, isArmName } from "./arm.js";
+import type { ContextShape } from "./context.js";
+import type { Tally } from "./tally.js";
+
+/**
+ * The rewards that one bandit object was given. Only that object writes to it, so of two copies the one with
+ * more rewards includes the other.
+ */
+export type Ledger = ReadonlyMap<ArmName, Tally>;
+
+export function freshId(): string {
+  const words = crypto.getRandomValues(new Uint32Array(3));
+  return Array.from(words, (word) => word.toString(16).padStart(8, "0")).join("");
+}
+
+/** What a bandit knows, whatever its policy. Its methods trust their arguments unless they say otherwise. */
+export class Experience {
+  readonly arms = new Map<ArmName, Arm>();
+  active: Arm[] = [];
+  /** The ledgers of other servers, and of this server before it was loaded, by their ids. */
+  readonly ledgers = new Map<string, Ledger>();
+  /** The id of the ledger that is made of the arms' `ownTally`. */
+  ownId = freshId();
+  /** Changes when the ledgers are compacted. Those of different eras may overlap. */
+  era = "";
+  /** Ticks at each reward. A merge sets it to the later of the two, as with Lamport's clocks. */
+  clock = 0;
+  /** The sum of all rewards' weights. */
+  weight = 0;
+  lowestReward = Infinity;
+  highestReward = -Infinity;
+  contextShape: ContextShape | null = null;
+  /** The number of selections in the current window. */
+  windowFill = 0;
+  /** Spares most selections a search for untried arms. */
+  #mayHaveUntried = true;
+  #lastSelected: Arm | undefined;
+
+  constructor(
+    readonly discount: number,
+    readonly pendingWindow: number,
+  ) {}
+
+  /** Throws if there is no such arm. */
+  find(name: ArmName): Arm {
+    const last = this.#lastSelected;
+    return last !== undefined && last.name === name ? last : (this.arms.get(name) ?? this.#refuse(name));
+  }
+
+  #refuse(name: unknown): never {
+    throw new RangeError(
+      `There is no arm ${describeValue(name)}. The arms are ${listValues([...this.arms.keys()])}.`,
+    );
+  }
+
+  /** Throws if the name is not one. Call `refresh` afterwards. */
+  enrol(name: ArmName): Arm {
+    if (!isArmName(name))
+      throw new TypeError(`An arm's name is text or a finite number; got ${describeValue(name)}.`);
+    const arm = this.arms.get(name) ?? new Arm(name);
+    this.arms.set(name, arm);
+    return arm;
+  }
+
+  /** Follows any change to the arms or their tallies from outside. */
+  refresh(): void {
+    this.active = [...this.arms.values()].filter((arm) => arm.isActive);
+    if (this.discount < 1) this.#fadeActive();
+    this.#mayHaveUntried = true;
+    this.#lastSelected = undefined;
+  }
+
+  /**
+   * An arm with no reward, whose turn it is. One that awaits its first reward is tried again only in the next
+   * window or when the clock has doubled: a slow reward draws no flood of traffic, and a lost one shuts no arm out.
+   */
+  untriedArm(pick: (due: readonly Arm[]) => Arm): Arm | undefined {
+    return this.#mayHaveUntried ? this.#searchUntried(pick) : undefined;
+  }
+
+  #searchUntried(pick: (due: readonly Arm[]) => Arm): Arm | undefined {
+    const untried = this.active.filter((arm) => arm.tally.weight === 0);
+    this.#mayHaveUntried = untried.length > 0;
+    const due = untried.filter((arm) => arm.recentPending === 0 || this.clock >= arm.retryAt);
+    if (due.length === 0) return undefined;
+    const arm = pick(due);
+    arm.retryAt = 2 * this.clock + 1;
+    return arm;
+  }
+
+  /** What an arm is taken to pay while it awaits its first reward. */
+  get cautiousMean(): number {
+    return this.clock > 0 ? this.lowestReward : 0;
+  }
+
+  noteSelection(arm: Arm): void {
+    // A window has room for every arm, or the last of very many would never be tried.
+    if (this.windowFill >= this.pendingWindow && this.windowFill >= this.active.length) this.#closeWindow();
+    this.windowFill++;
+    arm.recentPending++;
+    this.#lastSelected = arm;
+  }
+
+  #closeWindow(): void {
+    for (const arm of this.arms.values()) arm.closeWindow();
+    this.windowFill = 0;
+  }
+
+  noteReward(arm: Arm, reward: number): void {
+    this.clock++;
+    if (this.discount < 1) this.#fade(arm);
+    this.weight++;
+    arm.settle();
+    arm.tally.add(reward);
+    arm.tally.updateMean();
+    arm.ownTally.add(reward);
+  }
+
+  widenExtent(low: number, high: number): void {
+    this.lowestReward = Math.min(this.lowestReward, low);
+    this.highestReward = Math.max(this.highestReward, high);
+  }
+
+  /** The tallies that policies read are kept up to date. The rest catch up when they are needed. */
+  #fade(rewarded: Arm): void {
+    this.weight *= this.discount;
+    this.#fadeActive();
+    if (!rewarded.isActive) rewarded.tally.fadeTo(this.clock, this.discount);
+    rewarded.ownTally.fadeTo(this.clock, this.discount);
+  }
+
+  #fadeActive(): void {
+    for (const { tally } of this.active) {
+      if (tally.time < this.clock) tally.fadeTo(this.clock, this.discount);
+      if (tally.weight === 0) this.#mayHaveUntried = true;
+    }
+  }
+
+  /** A copy of a tally, with its weights as they stand now. */
+  current(tally: Tally): Tally {
+    return tally.copy().fadeTo(this.clock, this.discount);
+  }
+
+  /** Every ledger that has rewards, in an order that all servers agree on. */
+  allLedgers(): [id: string, ledger: Ledger][] {
+    const rewarded = [...this.arms.values()].filter((arm) => arm.ownTally.count > 0);
+    const all = new Map(this.ledgers);
+    if (rewarded.length > 0) all.set(this.ownId, new Map(rewarded.map((arm) => [arm.name, arm.ownTally])));
+    return [...all].sort(([first], [second]) => (first < second ? -1 : 1));
+  }
+}
