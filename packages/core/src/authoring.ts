@@ -39,7 +39,7 @@ export type { Arena } from "./runtime/arena.js";
 export type { TypedArray } from "./runtime/heap.js";
 export { type Records, type Span, Struct } from "./runtime/heap.js";
 export type { Kernel } from "./runtime/kernel.js";
-export { withArena } from "./runtime/lifetime.js";
+export { threadsToUse, withArena } from "./runtime/lifetime.js";
 export { requireMemory } from "./runtime/memoryLimit.js";
 export { type RowSource, rowsPerBlock, selectRows, streamRows } from "./runtime/streamRows.js";
 export {

@@ -17,7 +17,8 @@ let watching = false;
 let threads: number | undefined;
 let webWorkersStarted = false;
 
-function threadsToUse(): number {
+/** How many threads a job may use now, the caller's included. */
+export function threadsToUse(): number {
   const node = nodeProcess();
   if (!node && !webWorkersStarted) return 1;
   threads ??= Math.min(MAX_THREADS, node?.getBuiltinModule("node:os").availableParallelism() ?? 1);

@@ -8,6 +8,7 @@ export type ClassScores = Matrix | NdArrayLike | readonly ArrayLike<number>[] | 
 
 export interface ScoredRows {
   readonly scores: Matrix;
+  readonly classes: readonly Label[];
   readonly classCount: number;
   /** Each row's true class, in the order of the columns. */
   readonly codes: Int32Array;
@@ -58,5 +59,5 @@ export function readScoredRows(
         `${countOf(classes.length, "class", "classes")}: ${listValues(classes)}. ${advice}`,
     );
   }
-  return { scores, classCount, codes: recode(truth, classes, "truth") };
+  return { scores, classes, classCount, codes: recode(truth, classes, "truth") };
 }

@@ -1,30 +1,34 @@
 import type { Label, Target } from "@ml/core";
-import { compareLabels, countOf, describeValue, requireMemory } from "@ml/core/authoring";
-import { type ClassMetricOptions, classesRule, readLabelPair, readMetricOptions, recode } from "./inputs.js";
+import { countOf, requireMemory } from "@ml/core/authoring";
+import { alignColumns, formatValue, printable, printing } from "../formatTable.js";
+import { type ClassMetricOptions, type CodedLabels, readLabels } from "./inputs.js";
+import { total, zeros } from "./tally.js";
+
+type Cells = readonly (readonly number[])[];
 
 export interface ConfusionMatrix<Class extends Label = Label> {
   readonly classes: readonly Class[];
   /** `counts[i][j]` is the number, or the weight, of the rows of class i that were predicted as class j. */
-  readonly counts: readonly (readonly number[])[];
+  readonly counts: Cells;
   toString(): string;
 }
 
-function formatMatrix(classes: readonly Label[], counts: readonly (readonly number[])[]): string {
-  const names = classes.map((label) =>
-    /\p{Cc}/u.test(String(label)) ? describeValue(label) : String(label),
-  );
-  const formatCount = (count: number) =>
-    String(Number.isInteger(count) ? count : Number(count.toPrecision(6)));
-  const rows = [
-    ["actual \\ predicted", ...names],
-    ...counts.map((row, actual) => [names[actual], ...row.map(formatCount)]),
-  ];
-  const widths = rows[0].map((_, column) =>
-    rows.reduce((most, row) => Math.max(most, row[column].length), 0),
-  );
-  const pad = (cell: string, column: number) =>
-    column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]);
-  return rows.map((row) => row.map(pad).join("  ")).join("\n");
+export interface ResampledConfusionMatrix<Class extends Label = Label> extends ConfusionMatrix<Class> {
+  /** Each count as a percentage of all held-out predictions. This is what prints. */
+  readonly percentages: Cells;
+}
+
+function formatMatrix(classes: readonly Label[], cells: Cells, format: (cell: number) => string): string {
+  const names = classes.map((label) => printable(String(label)));
+  const rows = cells.map((row, actual) => [names[actual], ...row.map(format)]);
+  return alignColumns([["actual \\ predicted", ...names], ...rows], (column) => column === 0);
+}
+
+export function countPairs({ classes, actual, predicted, weights }: CodedLabels): number[][] {
+  const counts: number[][] = [];
+  while (counts.length < classes.length) counts.push(zeros(classes.length));
+  for (let row = 0; row < actual.length; row++) counts[actual[row]][predicted[row]] += weights ? weights[row] : 1;
+  return counts;
 }
 
 /** How often each class was predicted as each. By default the classes are all that occur, sorted. */
@@ -33,23 +37,22 @@ export function confusionMatrix<Class extends Label>(
   predictions: Target<Class>,
   options?: ClassMetricOptions<Class>,
 ): ConfusionMatrix<Class> {
-  const [actual, predicted] = readLabelPair(truth, predictions);
-  const rowCount = actual.codes.length;
-  const { weights, classes = [...new Set([...actual.classes, ...predicted.classes])].sort(compareLabels) } =
-    readMetricOptions("confusionMatrix", rowCount, options, { classes: classesRule<Class>() });
-  requireMemory(
-    8 * classes.length ** 2,
-    () => `A confusion matrix of ${countOf(classes.length, "class", "classes")}`,
-  );
+  const labels = readLabels("confusionMatrix", [truth, predictions, options], {});
+  const { classes } = labels;
+  requireMemory(8 * classes.length ** 2, () => `A confusion matrix of ${countOf(classes.length, "class", "classes")}`);
+  const counts = countPairs(labels);
+  return printing({ classes, counts }, () => formatMatrix(classes, counts, (count) => formatValue(count, 6)));
+}
 
-  const actualCodes = recode(actual, classes, "truth");
-  const predictedCodes = recode(predicted, classes, "predictions");
-  const counts = classes.map(() => classes.map(() => 0));
-  for (let row = 0; row < rowCount; row++) {
-    counts[actualCodes[row]][predictedCodes[row]] += weights ? weights[row] : 1;
-  }
-  // Not enumerable, so that the result compares, clones and logs as plain data.
-  return Object.defineProperty({ classes, counts }, "toString", {
-    value: () => formatMatrix(classes, counts),
-  });
+/** Adds up the matrices of several resamples, and prints in percent, as caret does for a trained model. */
+export function resampledConfusionMatrix<Class extends Label>(
+  classes: readonly Class[],
+  resamples: readonly Cells[],
+): ResampledConfusionMatrix<Class> {
+  const counts = classes.map((_, actual) =>
+    classes.map((_, predicted) => total(resamples.map((cells) => cells[actual][predicted]))),
+  );
+  const all = total(counts.map(total));
+  const percentages = counts.map((row) => row.map((count) => (100 * count) / all));
+  return printing({ classes, counts, percentages }, () => formatMatrix(classes, percentages, (share) => `${share.toFixed(1)}%`));
 }

@@ -2,6 +2,7 @@
 import type { Label, NumericTarget, Target } from "@ml/core";
 import {
   type Classes,
+  compareLabels,
   countOf,
   describeValue,
   isPlainObject,
@@ -24,9 +25,16 @@ export interface ClassMetricOptions<Class extends Label = Label> extends MetricO
   readonly classes?: readonly Class[];
 }
 
+/** The true values do not allow this metric, whatever the predictions. */
+export class UndefinedMetric extends RangeError {}
+
 export function classesRule<Class extends Label>(): Rule<readonly Class[] | undefined> {
   const isList = (value: unknown) => Array.isArray(value) && new Set(value).size === value.length;
   return option.custom(undefined, "an array of distinct labels", isList);
+}
+
+export function positiveRule(): Rule<Label | undefined> {
+  return option.custom(undefined, "a class", (value) => ["string", "number", "boolean"].includes(typeof value));
 }
 
 /** A metric's options, given the rules for all but the weights. It throws if there are no rows. */
@@ -50,7 +58,7 @@ export function requireSameLength(truthCount: number, count: number, noun: strin
 }
 
 /** The truth and the predictions as labels that can be compared. */
-export function readLabelPair<Class extends Label>(
+function readLabelPair<Class extends Label>(
   truth: Target<Class>,
   predictions: Target<Class>,
 ): [Classes<Class>, Classes<Class>] {
@@ -78,6 +86,33 @@ export function recode(read: Classes<Label>, classes: readonly Label[], name: st
     );
   });
   return read.codes.map((code) => placeOfCode[code]);
+}
+
+/** True and predicted classes, as indexes into `classes`. */
+export interface CodedLabels<Class extends Label = Label> {
+  readonly classes: readonly Class[];
+  readonly actual: ArrayLike<number>;
+  readonly predicted: ArrayLike<number>;
+  readonly weights?: Float64Array;
+}
+
+/** The arguments of a metric of labels. Unless the options give the classes, they are all that occur, sorted. */
+export function readLabels<Class extends Label, Options extends object>(
+  metric: string,
+  [truth, predictions, given]: readonly [Target<Class>, Target<Class>, ClassMetricOptions<Class> | undefined],
+  rules: Rules<Options>,
+): CodedLabels<Class> & { readonly options: Options } {
+  const [actual, predicted] = readLabelPair(truth, predictions);
+  const allRules = { classes: classesRule(), ...rules } as Rules<Options & { classes?: readonly Class[] }>;
+  const options = readMetricOptions(metric, actual.codes.length, given, allRules);
+  const classes = options.classes ?? [...new Set([...actual.classes, ...predicted.classes])].sort(compareLabels);
+  return {
+    classes,
+    actual: recode(actual, classes, "truth"),
+    predicted: recode(predicted, classes, "predictions"),
+    weights: options.weights,
+    options,
+  };
 }
 
 /** The weighted mean of a bounded value of each row. */

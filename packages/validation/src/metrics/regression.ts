@@ -1,12 +1,12 @@
 import type { NumericTarget } from "@ml/core";
 import { moments, readNumbers } from "@ml/core/authoring";
-import { type MetricOptions, readMetricOptions, requireSameLength } from "./inputs.js";
+import { type MetricOptions, readMetricOptions, requireSameLength, meanOverRows, UndefinedMetric } from "./inputs.js";
 
 interface Compared {
   readonly actual: Float64Array;
   readonly weights?: Float64Array;
-  /** Half the root mean square error: the difference of two halves cannot overflow. */
-  readonly halfError: number;
+  /** Half of each error: the difference of two halves cannot overflow. */
+  readonly halfErrors: Float64Array;
 }
 
 function compare(
@@ -24,20 +24,36 @@ function compare(
 
   const weights = allWeights && counted(allWeights);
   const halfErrors = allActual.map((value, row) => value / 2 - predicted[row] / 2);
-  const { mean, deviation } = moments(counted(halfErrors), weights);
-  return { actual: counted(allActual), weights, halfError: Math.hypot(mean, deviation) };
+  return { actual: counted(allActual), weights, halfErrors: counted(halfErrors) };
+}
+
+function halfRootMeanSquare({ halfErrors, weights }: Compared): number {
+  const { mean, deviation } = moments(halfErrors, weights);
+  return Math.hypot(mean, deviation);
 }
 
 /** The root of the mean squared error, in the units of the target. */
 export function rmse(truth: NumericTarget, predictions: NumericTarget, options?: MetricOptions): number {
-  return 2 * compare("rmse", truth, predictions, options).halfError;
+  return 2 * halfRootMeanSquare(compare("rmse", truth, predictions, options));
+}
+
+/** The mean absolute error, in the units of the target. */
+export function mae(truth: NumericTarget, predictions: NumericTarget, options?: MetricOptions): number {
+  const { halfErrors, weights } = compare("mae", truth, predictions, options);
+  return 2 * moments(halfErrors.map(Math.abs), weights).mean;
+}
+
+/** The mean of |error / truth|, as a fraction: 0.1 is 10%. */
+export function mape(truth: NumericTarget, predictions: NumericTarget, options?: MetricOptions): number {
+  const { actual, halfErrors, weights } = compare("mape", truth, predictions, options);
+  if (actual.includes(0)) throw new UndefinedMetric("mape is undefined when a true value is 0.");
+  return 2 * meanOverRows(actual.length, weights, (row) => Math.abs(halfErrors[row] / actual[row]));
 }
 
 /** 1 - (mean squared error) / (variance of the truth): 1 is perfect, and 0 is as good as the truth's mean. */
 export function r2(truth: NumericTarget, predictions: NumericTarget, options?: MetricOptions): number {
-  const { actual, weights, halfError } = compare("r2", truth, predictions, options);
-  const { deviation } = moments(actual, weights);
-  if (deviation === 0)
-    throw new RangeError(`r2 is undefined when every true value is the same, ${actual[0]}.`);
-  return 1 - (2 * (halfError / deviation)) ** 2;
+  const compared = compare("r2", truth, predictions, options);
+  const { deviation } = moments(compared.actual, compared.weights);
+  if (deviation === 0) throw new UndefinedMetric("r2 is undefined when every true value is the same.");
+  return 1 - (2 * (halfRootMeanSquare(compared) / deviation)) ** 2;
 }

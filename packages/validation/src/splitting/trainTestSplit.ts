@@ -1,6 +1,5 @@
 import { type Features, seededRandom, type Target } from "@ml/core";
 import {
-  countOf,
   holdOut,
   indexes,
   isNdArray,
@@ -12,6 +11,7 @@ import {
 } from "@ml/core/authoring";
 import { guessTask } from "../guessTask.js";
 import { countRows, type RowsOf, takeRows } from "./takeRows.js";
+import { countTestRows, testSizeRule } from "./testSize.js";
 
 export interface SplitOptions {
   /** A share of the rows, which is rounded up, or a whole number of them. Default 0.25. */
@@ -40,12 +40,10 @@ export interface SupervisedSplit<X, Y> extends Split<X> {
 type Settings = Required<SplitOptions>;
 
 function resolveSplitOptions(given: unknown, hasTarget: boolean): Settings {
-  const isSize = (size: unknown) =>
-    typeof size === "number" && size > 0 && (size < 1 || Number.isInteger(size));
   const settings = resolveOptions<Settings>(
     "trainTestSplit",
     {
-      testSize: option.custom(0.25, "a share between 0 and 1, or a whole number of rows", isSize),
+      testSize: testSizeRule(),
       seed: option.seed(),
       stratify: option.or("auto", option.boolean(true)),
       shuffle: option.boolean(true),
@@ -56,15 +54,6 @@ function resolveSplitOptions(given: unknown, hasTarget: boolean): Settings {
     throw new TypeError(`trainTestSplit: stratify needs ${hasTarget ? "shuffle" : "y"}.`);
   }
   return settings;
-}
-
-function countTestRows(testSize: number, rowCount: number): number {
-  // 0.07 * 100 is a little over 7.
-  const count = testSize < 1 ? Math.ceil(testSize * rowCount * (1 - 1e-14)) : testSize;
-  if (count < rowCount) return count;
-  throw new RangeError(
-    `trainTestSplit: a testSize of ${testSize} leaves none of ${countOf(rowCount, "row")} to train on.`,
-  );
 }
 
 /** Each row's class, if the split is to be stratified. */
@@ -78,7 +67,7 @@ function strataOf(y: Target, { stratify }: Settings, testCount: number): Int32Ar
 }
 
 function chooseRows(rowCount: number, y: Target | undefined, settings: Settings): [Int32Array, Int32Array] {
-  const testCount = countTestRows(settings.testSize, rowCount);
+  const testCount = countTestRows("trainTestSplit", settings.testSize, rowCount);
   const rows = indexes(rowCount);
   if (!settings.shuffle) return [rows.slice(0, -testCount), rows.slice(-testCount)];
   const random = seededRandom(settings.seed);

@@ -1,0 +1,34 @@
+// Node's built-ins are reached at run time, so that bundlers for the browser never see them.
+
+export interface Port {
+  postMessage(message: unknown): void;
+  on(event: "message", listener: (message: never) => void): void;
+}
+
+export interface NodeWorker extends Port {
+  on(event: "message" | "error" | "exit", listener: (message: never) => void): void;
+  terminate(): unknown;
+  ref(): void;
+  unref(): void;
+}
+
+interface WorkerThreads {
+  readonly Worker: new (file: URL, options: { execArgv: string[] }) => NodeWorker;
+  readonly parentPort: Port | null;
+}
+
+interface NodeGlobals {
+  readonly process?: { getBuiltinModule?(id: "node:worker_threads"): WorkerThreads };
+  readonly setImmediate?: (callback: () => void) => void;
+}
+
+/** Undefined in a browser. */
+export function workerThreads(): WorkerThreads | undefined {
+  return (globalThis as NodeGlobals).process?.getBuiltinModule?.("node:worker_threads");
+}
+
+/** Lets timers, messages and input have their turn. */
+export function nextTurn(): Promise<void> {
+  const { setImmediate = setTimeout } = globalThis as NodeGlobals;
+  return new Promise((resolve) => setImmediate(() => resolve()));
+}

@@ -1,0 +1,62 @@
+// A model's answers on some rows, in a form that does not depend on which classes it happened to be trained on.
+import type { ClassifierModel, Features, Label, Matrix, PredictOptions, RegressorModel } from "@ml/core";
+import { describeValue } from "@ml/core/authoring";
+
+export type PredictorModel = ClassifierModel | RegressorModel;
+
+export type OutputKind = "predictions" | "probabilities";
+
+export interface Outputs {
+  /** A number for each row: a quantity, or an index into the classes. */
+  readonly predictions?: ArrayLike<number>;
+  /** Row by row, with a column for each of the classes. */
+  readonly probabilities?: ArrayLike<number>;
+}
+
+/** The right answers for those rows. */
+export interface Truth {
+  /** A quantity, or an index into `classes`. */
+  readonly target: Float64Array;
+  readonly classes?: readonly Label[];
+  readonly weights?: Float64Array;
+}
+
+const codeTables = /* @__PURE__ */ new WeakMap<readonly Label[], Map<Label, number>>();
+
+function encodeLabels(labels: readonly Label[], classes: readonly Label[]): number[] {
+  const codes = codeTables.get(classes) ?? new Map(classes.map((label, code) => [label, code]));
+  codeTables.set(classes, codes);
+  return labels.map((label) => {
+    const code = codes.get(label);
+    if (code === undefined) throw new RangeError(`The model gave the class ${describeValue(label)}, which y does not have.`);
+    return code;
+  });
+}
+
+/** Moves each column to its class's place. A class that the model never saw has probability 0. */
+function alignProbabilities({ data, rowCount }: Matrix, known: readonly Label[], classes: readonly Label[]): Float64Array {
+  const places = encodeLabels(known, classes);
+  const aligned = new Float64Array(rowCount * classes.length);
+  for (let row = 0; row < rowCount; row++) {
+    for (let column = 0; column < places.length; column++) {
+      aligned[row * classes.length + places[column]] = data[row * places.length + column];
+    }
+  }
+  return aligned;
+}
+
+export function computeOutputs(
+  model: PredictorModel,
+  X: Features,
+  classes: readonly Label[] = [],
+  kinds: readonly OutputKind[],
+  options?: PredictOptions,
+): Outputs {
+  if (model.task === "regression") return { predictions: model.predict(X, options) };
+  return {
+    predictions: kinds.includes("predictions") ? encodeLabels(model.predict(X, options), classes) : undefined,
+    probabilities: kinds.includes("probabilities")
+      ? alignProbabilities(model.predictProba(X, options), model.classes, classes)
+      : undefined,
+  };
+}
