@@ -16,13 +16,20 @@ export function formatValue(value: unknown, digits = 4): string {
   if (typeof value === "function") return printable(value.name || "function");
   if (!isPlainObject(value)) return printable(String(value));
   if (typeof value.fit === "function") return printable(String(value.type));
-  const entries = Object.entries(value).map(([key, item]) => `${printable(key)}: ${formatValue(item, digits)}`);
+  const entries = Object.entries(value).map(
+    ([key, item]) => `${printable(key)}: ${formatValue(item, digits)}`,
+  );
   return `{ ${entries.join(", ")} }`;
 }
 
 /** Pads cells into columns: to the right, except in the columns that `isText` picks. */
-export function alignColumns(rows: readonly (readonly string[])[], isText: (column: number) => boolean): string {
-  const widths = rows[0].map((_, column) => rows.reduce((most, row) => Math.max(most, row[column].length), 0));
+export function alignColumns(
+  rows: readonly (readonly string[])[],
+  isText: (column: number) => boolean,
+): string {
+  const widths = rows[0].map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, row[column].length), 0),
+  );
   const pad = (cell: string, column: number) =>
     isText(column) ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
   return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");

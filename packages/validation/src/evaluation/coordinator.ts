@@ -2,7 +2,14 @@
 import type { AnyLearner } from "@ml/core";
 import { countOf } from "@ml/core/authoring";
 import { truthAt } from "../execution/dataset.js";
-import { type FoldTask, failedTask, type Measurement, messageOf, type Session, type TaskResult } from "../execution/job.js";
+import {
+  type FoldTask,
+  failedTask,
+  type Measurement,
+  messageOf,
+  type Session,
+  type TaskResult,
+} from "../execution/job.js";
 import { describeLearners } from "../execution/learnerDescription.js";
 import { serialSession } from "../execution/serialExecutor.js";
 import { type RunnerHooks, TaskRunner, trainingRows } from "../execution/taskRunner.js";
@@ -31,16 +38,24 @@ const LONGEST_DELAY = 2 ** 31 - 1;
 
 function taskOf({ learner, trainRowCount }: Trial, fold: number): FoldTask {
   const id = `L${learner}-F${fold}`;
-  return trainRowCount === undefined ? { id, learner, fold } : { id: `${id}-R${trainRowCount}`, learner, fold, trainRowCount };
+  return trainRowCount === undefined
+    ? { id, learner, fold }
+    : { id: `${id}-R${trainRowCount}`, learner, fold, trainRowCount };
 }
 
 /** Adds the scores of the user's own metrics, and lets go of the outputs that only they needed. */
-function withCustomScores({ metrics, protocol, keeps, isPooled }: Study, task: FoldTask, result: TaskResult): TaskResult {
+function withCustomScores(
+  { metrics, protocol, keeps, isPooled }: Study,
+  task: FoldTask,
+  result: TaskResult,
+): TaskResult {
   if (!result.test || !metrics.some(({ isCustom }) => isCustom)) return result;
   function complete(measured: Measurement, rows: Int32Array): Measurement {
     const truth = truthAt(protocol.dataset, rows);
     const named = [...measured.scores];
-    const scores = metrics.map((metric) => (metric.isCustom ? scoreWith(metric.name, metric, truth, measured) : (named.shift() as number)));
+    const scores = metrics.map((metric) =>
+      metric.isCustom ? scoreWith(metric.name, metric, truth, measured) : (named.shift() as number),
+    );
     return { ...(keeps.length > 0 && measured), scores, confusion: measured.confusion };
   }
   try {
@@ -78,7 +93,8 @@ export class Coordinator {
     signal?.throwIfAborted();
     signal?.addEventListener("abort", cancel);
     const delay = Math.ceil(1000 * (timeBudget - secondsSince(this.study))) + 2;
-    const timer = delay < LONGEST_DELAY ? setTimeout(() => this.#checkClock(), Math.max(0, delay)) : undefined;
+    const timer =
+      delay < LONGEST_DELAY ? setTimeout(() => this.#checkClock(), Math.max(0, delay)) : undefined;
     let finished = false;
     try {
       this.#session = await this.#open();
@@ -117,7 +133,10 @@ export class Coordinator {
     this.study.settings.signal?.throwIfAborted();
     if (this.#isOutOfTime) return results;
     signal.throwIfAborted();
-    if (awaited.size > 0) throw new Error(`${this.study.owner}: the executor gave no result for ${countOf(awaited.size, "task")}.`);
+    if (awaited.size > 0)
+      throw new Error(
+        `${this.study.owner}: the executor gave no result for ${countOf(awaited.size, "task")}.`,
+      );
     return results;
   }
 
@@ -133,7 +152,10 @@ export class Coordinator {
     const described = onModel ? undefined : describeLearners(learners);
     if (described) {
       const { executor = threadExecutor() } = settings;
-      return executor.open({ ...protocol, learners: described.descriptions }, { runTask, modules: described.modules });
+      return executor.open(
+        { ...protocol, learners: described.descriptions },
+        { runTask, modules: described.modules },
+      );
     }
     if (settings.executor) {
       const cause = onModel ? "the models are kept" : "a learner holds code, which cannot be sent";
@@ -160,7 +182,9 @@ export class Coordinator {
     if (timeBudget === Infinity || !this.#hasSomethingToReport || this.#stopper.signal.aborted) return;
     if (secondsSince(this.study) < timeBudget) return;
     this.#isOutOfTime = true;
-    this.warnings.push(`The time budget of ${timeBudget} s ran out after ${this.#completed} of ${countOf(this.#total, "fit")}.`);
+    this.warnings.push(
+      `The time budget of ${timeBudget} s ran out after ${this.#completed} of ${countOf(this.#total, "fit")}.`,
+    );
     this.#stopper.abort();
   }
 }

@@ -43,7 +43,9 @@ export interface OutOfFold<Value extends Label = Label> {
   readonly probabilities?: Matrix;
 }
 
-export interface CrossValidation<Value extends Label = Label, Fitted = PredictorModel> extends ScoreSummary, OutOfFold<Value> {
+export interface CrossValidation<Value extends Label = Label, Fitted = PredictorModel>
+  extends ScoreSummary,
+    OutOfFold<Value> {
   /** A row for each fold: its scores and its time. */
   readonly folds: readonly FoldRow[];
   readonly train?: ScoreSummary;
@@ -76,10 +78,12 @@ function outOfFold({ protocol }: Study, results: FoldResults, hasProbabilities: 
       predictedFolds[entry] = fold;
       if (!values) continue;
       predictions[entry] = classes ? classes[values[place]] : values[place];
-      for (let code = 0; code < width; code++) cells[entry * width + code] = probabilities[place * width + code];
+      for (let code = 0; code < width; code++)
+        cells[entry * width + code] = probabilities[place * width + code];
     }
   }
-  const probabilities = classes && hasProbabilities ? new Matrix(cells, [count, width], classSchema(classes)) : undefined;
+  const probabilities =
+    classes && hasProbabilities ? new Matrix(cells, [count, width], classSchema(classes)) : undefined;
   return { predictedRows, predictedFolds, predictions, ...(probabilities && { probabilities }) };
 }
 
@@ -94,8 +98,12 @@ function foldRows({ scores }: ScoreSummary, results: FoldResults): FoldRow[] {
 }
 
 function format({ mean, sd, folds, warnings }: CrossValidation): string {
-  const table = formatTable(Object.keys(mean).map((metric) => ({ metric, mean: mean[metric], sd: sd[metric] })));
-  return [`Cross-validation on ${countOf(folds.length, "fold")}`, table, ...formatWarnings(warnings)].join("\n");
+  const table = formatTable(
+    Object.keys(mean).map((metric) => ({ metric, mean: mean[metric], sd: sd[metric] })),
+  );
+  return [`Cross-validation on ${countOf(folds.length, "fold")}`, table, ...formatWarnings(warnings)].join(
+    "\n",
+  );
 }
 
 /**
@@ -111,18 +119,34 @@ export async function crossValidate<L extends Predictor, Value extends Label>(
   const owner = "crossValidate";
   requirePredictor(owner, learner);
   const no = option.boolean(false);
-  const settings = readSettings(owner, options, { returnProbabilities: no, returnTrainScore: no, returnModels: no });
+  const settings = readSettings(owner, options, {
+    returnProbabilities: no,
+    returnTrainScore: no,
+    returnModels: no,
+  });
   const { returnProbabilities, returnTrainScore, returnModels } = settings;
-  if (returnProbabilities && learner.task === "regression") throw new TypeError(`${owner}: a regressor gives no probabilities.`);
+  if (returnProbabilities && learner.task === "regression")
+    throw new TypeError(`${owner}: a regressor gives no probabilities.`);
   const keeps: OutputKind[] = returnProbabilities ? ["predictions", "probabilities"] : ["predictions"];
-  const study = prepareStudy(owner, settings, { task: learner.task, X, y, keeps, scoresTraining: returnTrainScore });
+  const study = prepareStudy(owner, settings, {
+    task: learner.task,
+    X,
+    y,
+    keeps,
+    scoresTraining: returnTrainScore,
+  });
 
   const models = study.protocol.folds.map((): PredictorModel | undefined => undefined);
   function keepModel({ fold }: FoldTask, model: PredictorModel): void {
     models[fold] = model;
   }
   const onModel = returnModels ? keepModel : undefined;
-  const coordinator = new Coordinator(study, { learners: [learner], trialCount: 1, reportsAnyFold: true, onModel });
+  const coordinator = new Coordinator(study, {
+    learners: [learner],
+    trialCount: 1,
+    reportsAnyFold: true,
+    onModel,
+  });
   const [results] = await coordinator.during(() => coordinator.run([{ learner: 0 }]));
   requireSomeFit(study, results);
 

@@ -1,6 +1,15 @@
 // The options and the checks that cross-validation, searches and learning curves share.
 import type { Classifier, Label, NumericTarget, Regressor, Target } from "@ml/core";
-import { describeValue, isPlainObject, needsTarget, option, type Rule, type Rules, readVector, resolveOptions } from "@ml/core/authoring";
+import {
+  describeValue,
+  isPlainObject,
+  needsTarget,
+  option,
+  type Rule,
+  type Rules,
+  readVector,
+  resolveOptions,
+} from "@ml/core/authoring";
 import type { Executor } from "../execution/job.js";
 import type { Scoring } from "../scoring/scoring.js";
 import { groupKFold } from "../splitting/groupKFold.js";
@@ -38,9 +47,11 @@ export interface EvaluationOptions<Value extends Label = Label> {
   readonly executor?: Executor;
 }
 
-export type Settings = EvaluationOptions & Required<Pick<EvaluationOptions, "cv" | "sampling" | "seed" | "timeBudget">>;
+export type Settings = EvaluationOptions &
+  Required<Pick<EvaluationOptions, "cv" | "sampling" | "seed" | "timeBudget">>;
 
-const hasMethod = (value: unknown, name: string) => typeof (value as Record<string, unknown> | null)?.[name] === "function";
+const hasMethod = (value: unknown, name: string) =>
+  typeof (value as Record<string, unknown> | null)?.[name] === "function";
 
 /** For an option that is checked where it is read. */
 export const anyValue = <Value>(): Rule<Value | undefined> => option.custom(undefined, "", () => true);
@@ -57,17 +68,31 @@ export function readOptions<Options>(owner: string, rules: Rules<Options>, given
   return { ...resolved, ...Object.fromEntries(own) };
 }
 
-export function readSettings<Extra>(owner: string, given: unknown, extraRules: Rules<Extra>): Settings & Extra {
+export function readSettings<Extra>(
+  owner: string,
+  given: unknown,
+  extraRules: Rules<Extra>,
+): Settings & Extra {
   const isCv = (cv: unknown) =>
-    Array.isArray(cv) ? cv.length > 0 : hasMethod(cv, "plan") || (Number.isInteger(cv) && (cv as number) >= 2);
+    Array.isArray(cv)
+      ? cv.length > 0
+      : hasMethod(cv, "plan") || (Number.isInteger(cv) && (cv as number) >= 2);
   const rules: Rules<Settings> = {
-    cv: option.custom(5, "a number of folds (at least 2), a splitter such as kFold(), or a list of folds", isCv),
+    cv: option.custom(
+      5,
+      "a number of folds (at least 2), a splitter such as kFold(), or a list of folds",
+      isCv,
+    ),
     scoring: anyValue(),
     weights: anyValue(),
     groups: anyValue(),
     sampling: option.oneOf(null, ["up", "down", null]),
     seed: option.seed(),
-    timeBudget: option.custom(Infinity, "a number of seconds (at least 0)", (value) => typeof value === "number" && value >= 0),
+    timeBudget: option.custom(
+      Infinity,
+      "a number of seconds (at least 0)",
+      (value) => typeof value === "number" && value >= 0,
+    ),
     executor: option.custom(undefined, "an executor", (value) => hasMethod(value, "open")),
     ...callbackRules(),
   };
@@ -82,22 +107,26 @@ export function requirePredictor(owner: string, learner: unknown): asserts learn
     throw new TypeError(`${owner} takes a learner, such as ridge(); got ${hint}.`);
   }
   const { task, type } = learner as Predictor;
-  if (!needsTarget(task)) throw new TypeError(`${owner} needs a classifier or a regressor, and ${type} is neither.`);
+  if (!needsTarget(task))
+    throw new TypeError(`${owner} needs a classifier or a regressor, and ${type} is neither.`);
 }
 
 function readRows(given: unknown, name: string, rowCount: number): Int32Array {
   const rows = Array.from(readVector(given, name)) as number[];
   if (rows.length === 0) throw new RangeError(`${name} is empty.`);
   const bad = rows.findIndex((row) => !(Number.isInteger(row) && row >= 0 && row < rowCount));
-  if (bad >= 0) throw new RangeError(`${name} has ${describeValue(rows[bad])}, but the rows are 0 to ${rowCount - 1}.`);
+  if (bad >= 0)
+    throw new RangeError(`${name} has ${describeValue(rows[bad])}, but the rows are 0 to ${rowCount - 1}.`);
   return Int32Array.from(rows);
 }
 
 /** A fold of the user's own, unless it would test on rows or groups that it trains on. */
 function readFold(given: unknown, name: string, { rowCount, groups }: RowLayout): FoldPlan {
-  if (!isPlainObject(given)) throw new TypeError(`${name} must be { trainRows, testRows }; got ${describeValue(given)}.`);
+  if (!isPlainObject(given))
+    throw new TypeError(`${name} must be { trainRows, testRows }; got ${describeValue(given)}.`);
   const testRows = readRows(given.testRows, `${name}.testRows`, rowCount);
-  const trainRows = given.trainRows === undefined ? undefined : readRows(given.trainRows, `${name}.trainRows`, rowCount);
+  const trainRows =
+    given.trainRows === undefined ? undefined : readRows(given.trainRows, `${name}.trainRows`, rowCount);
   const unitOf = (row: number) => (groups ? groups[row] : row);
   const tested = new Set(testRows.map(unitOf));
   const leak = trainRowsOf({ trainRows, testRows }, rowCount).find((row) => tested.has(unitOf(row)));
@@ -110,5 +139,7 @@ export function planFolds(owner: string, { cv, seed }: Settings, layout: RowLayo
     const splitter = layout.groups ? groupKFold : layout.classCodes ? stratifiedKFold : kFold;
     return splitter({ folds: cv, seed }).plan(layout);
   }
-  return "plan" in cv ? cv.plan(layout) : cv.map((fold, place) => readFold(fold, `${owner}: cv[${place}]`, layout));
+  return "plan" in cv
+    ? cv.plan(layout)
+    : cv.map((fold, place) => readFold(fold, `${owner}: cv[${place}]`, layout));
 }

@@ -38,7 +38,8 @@ export function prepareStudy(owner: string, settings: Settings, inputs: StudyInp
   const startTime = performance.now();
   const { task, X, y, scoresTraining = false } = inputs;
   const { sampling, seed } = settings;
-  if (sampling && task === "regression") throw new TypeError(`${owner}: sampling balances classes, so it needs a classifier.`);
+  if (sampling && task === "regression")
+    throw new TypeError(`${owner}: sampling balances classes, so it needs a classifier.`);
   const metrics = readScoring(owner, settings.scoring, task);
   const dataset = readDataset(task, X, y, settings.weights);
   const rowCount = dataset.target.length;
@@ -50,7 +51,9 @@ export function prepareStudy(owner: string, settings: Settings, inputs: StudyInp
 
   const isPooled = folds.length > 1 && folds.every(({ testRows }) => testRows.length === 1);
   const keeps = [...(inputs.keeps ?? []), ...(isPooled ? metrics.map(({ needs }) => needs) : [])];
-  const returns = [...new Set([...keeps, ...metrics.filter(({ isCustom }) => isCustom).map(({ needs }) => needs)])];
+  const returns = [
+    ...new Set([...keeps, ...metrics.filter(({ isCustom }) => isCustom).map(({ needs }) => needs)]),
+  ];
   const names = metrics.filter(({ isCustom }) => !isCustom).map(({ name }) => name as MetricName);
   const protocol = { dataset, folds, sampling, seed, metrics: names, returns, scoresTraining };
   return { owner, settings, protocol, metrics, isPooled, keeps, startTime };

@@ -42,13 +42,17 @@ export function gatherMessages(noun: string, messagesByPlace: readonly (readonly
   }
   return Array.from(places, ([message, { size }]) => {
     if (size === messagesByPlace.length) return message;
-    const where = size > 5 ? countOf(size, noun.toLowerCase()) : `${noun}${size > 1 ? "s" : ""} ${[...(places.get(message) ?? [])].join(", ")}`;
+    const where =
+      size > 5
+        ? countOf(size, noun.toLowerCase())
+        : `${noun}${size > 1 ? "s" : ""} ${[...(places.get(message) ?? [])].join(", ")}`;
     return `${where}: ${message}`;
   });
 }
 
-const valueOf = (score: Score | undefined) => (typeof score === "number" ? score : null);
-const reasonsIn = (scores: readonly Score[] = []) => scores.filter((score) => typeof score !== "number").map(({ reason }) => reason);
+const numberIn = (score: Score | undefined) => (typeof score === "number" ? score : null);
+const reasonsIn = (scores: readonly Score[] = []) =>
+  scores.filter((score) => typeof score !== "number").map(({ reason }) => reason);
 
 function pooledScores({ protocol, metrics }: Study, measured: readonly (Measurement | undefined)[]): Score[] {
   const rows = protocol.folds.filter((_, fold) => measured[fold]).map(({ testRows }) => testRows[0]);
@@ -61,10 +65,11 @@ function pooledScores({ protocol, metrics }: Study, measured: readonly (Measurem
 /** It throws only if a pooled metric does. */
 export function summarise(study: Study, results: FoldResults, part: "test" | "train" = "test"): Summary {
   const measured = results.map((result) => result?.[part]);
-  const pooled = study.isPooled && part === "test" && measured.some(Boolean) ? pooledScores(study, measured) : undefined;
+  const pooled =
+    study.isPooled && part === "test" && measured.some(Boolean) ? pooledScores(study, measured) : undefined;
   const columns = study.metrics.map(({ name }, place) => {
-    const scores = measured.map((fold) => (pooled ? null : valueOf(fold?.scores[place])));
-    return { name, scores, ...(pooled ? { mean: valueOf(pooled[place]), sd: null } : meanAndSd(scores)) };
+    const scores = measured.map((fold) => (pooled ? null : numberIn(fold?.scores[place])));
+    return { name, scores, ...(pooled ? { mean: numberIn(pooled[place]), sd: null } : meanAndSd(scores)) };
   });
   const messages = results.map((result, fold) => [
     ...(result?.error === undefined ? [] : [`The fit failed. ${result.error}`]),
@@ -88,7 +93,10 @@ export function secondsOf(results: FoldResults): number {
   return total(results.map((result) => result?.seconds ?? 0));
 }
 
-export function confusionOf<Class extends Label>({ protocol }: Study, results: FoldResults): ResampledConfusionMatrix<Class> | undefined {
+export function confusionOf<Class extends Label>(
+  { protocol }: Study,
+  results: FoldResults,
+): ResampledConfusionMatrix<Class> | undefined {
   const resamples = results.map((result) => result?.test?.confusion).filter((cells) => cells !== undefined);
   const classes = protocol.dataset.classes as readonly Class[];
   return resamples.length > 0 ? resampledConfusionMatrix(classes, resamples) : undefined;

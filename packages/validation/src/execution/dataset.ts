@@ -1,6 +1,21 @@
 // X and y, read and checked once, as arrays from which any thread can cut a fold.
-import { type Features, type Label, Matrix, type NumericTarget, type Schema, type Target, toMatrix } from "@ml/core";
-import { columnInfo, gather, readNumbers, readTrainingClasses, readWeights, schemaOf } from "@ml/core/authoring";
+import {
+  type Features,
+  type Label,
+  Matrix,
+  type NumericTarget,
+  type Schema,
+  type Target,
+  toMatrix,
+} from "@ml/core";
+import {
+  columnInfo,
+  gather,
+  readNumbers,
+  readTrainingClasses,
+  readWeights,
+  schemaOf,
+} from "@ml/core/authoring";
 import type { PredictionTask } from "../guessTask.js";
 import type { Truth } from "../scoring/outputs.js";
 
@@ -10,10 +25,16 @@ export interface Dataset extends Truth {
   readonly cells: Float64Array;
 }
 
-export function readDataset(task: PredictionTask, X: Features, y: Target, givenWeights?: NumericTarget): Dataset {
+export function readDataset(
+  task: PredictionTask,
+  X: Features,
+  y: Target,
+  givenWeights?: NumericTarget,
+): Dataset {
   const { data: cells, schema, rowCount } = toMatrix(X);
   const weights = readWeights(givenWeights, rowCount);
-  if (task === "regression") return { schema, cells, weights, target: readNumbers(y as NumericTarget, "y", rowCount) };
+  if (task === "regression")
+    return { schema, cells, weights, target: readNumbers(y as NumericTarget, "y", rowCount) };
   const { classes, codes } = readTrainingClasses(y, rowCount);
   return { schema, cells, weights, classes, target: new Float64Array(codes) };
 }
@@ -23,12 +44,19 @@ export function truthAt({ target, classes, weights }: Truth, rows: ArrayLike<num
 }
 
 /** Renumbers a category's codes in place, and gives the levels that occur. */
-function dropUnusedLevels(cells: Float64Array, width: number, column: number, levels: readonly Label[]): Label[] {
+function dropUnusedLevels(
+  cells: Float64Array,
+  width: number,
+  column: number,
+  levels: readonly Label[],
+): Label[] {
   const isUsed = new Uint8Array(levels.length);
-  for (let place = column; place < cells.length; place += width) if (cells[place] >= 0) isUsed[cells[place]] = 1;
+  for (let place = column; place < cells.length; place += width)
+    if (cells[place] >= 0) isUsed[cells[place]] = 1;
   const used: Label[] = [];
   const newCodes = levels.map((level, code) => (isUsed[code] ? used.push(level) - 1 : Number.NaN));
-  for (let place = column; place < cells.length; place += width) if (cells[place] >= 0) cells[place] = newCodes[cells[place]];
+  for (let place = column; place < cells.length; place += width)
+    if (cells[place] >= 0) cells[place] = newCodes[cells[place]];
   return used;
 }
 
@@ -40,9 +68,12 @@ export function featuresAt({ schema, cells }: Pick<Dataset, "schema" | "cells">,
     while (end < rows.length && rows[end] === rows[end - 1] + 1) end++;
     taken.set(cells.subarray(rows[start] * width, (rows[end - 1] + 1) * width), start * width);
   }
-  if (schema.columns.every(({ type }) => type !== "category")) return new Matrix(taken, [rows.length, width], schema);
+  if (schema.columns.every(({ type }) => type !== "category"))
+    return new Matrix(taken, [rows.length, width], schema);
   const columns = schema.columns.map((info, column) =>
-    info.type === "category" ? columnInfo(info.name, info.type, dropUnusedLevels(taken, width, column, info.levels)) : info,
+    info.type === "category"
+      ? columnInfo(info.name, info.type, dropUnusedLevels(taken, width, column, info.levels))
+      : info,
   );
   return new Matrix(taken, [rows.length, width], schemaOf(columns, schema.named));
 }

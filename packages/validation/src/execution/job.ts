@@ -1,8 +1,9 @@
 // What passes between a search and whatever runs its fits. It is all data, and never code.
-import type { FoldPlan } from "../splitting/splitter.js";
-import type { Sampling } from "../splitting/sampling.js";
+
 import type { MetricName, Score } from "../scoring/namedMetrics.js";
 import type { OutputKind, Outputs } from "../scoring/outputs.js";
+import type { Sampling } from "../splitting/sampling.js";
+import type { FoldPlan } from "../splitting/splitter.js";
 import type { Dataset } from "./dataset.js";
 import type { LearnerDescription } from "./learnerDescription.js";
 

@@ -46,7 +46,8 @@ export function describeLearners(learners: readonly AnyLearner[]): DescribedLear
   }
 
   function describe(value: unknown): ValueDescription {
-    if (value === null || ["string", "number", "boolean", "undefined"].includes(typeof value)) return { value: value as string };
+    if (value === null || ["string", "number", "boolean", "undefined"].includes(typeof value))
+      return { value: value as string };
     if (Array.isArray(value)) return { list: value.map(describe) };
     if (!isPlainObject(value) || Object.getPrototypeOf(value) !== Object.prototype) throw new NotData();
     if (typeof value.fit === "function") return { learner: describeLearner(value as unknown as AnyLearner) };
@@ -55,7 +56,9 @@ export function describeLearners(learners: readonly AnyLearner[]): DescribedLear
 
   try {
     const descriptions = learners.map(describeLearner);
-    const modules = new Map([...origins].map(([type, origin]) => [type, besideOrigin(origin, "index.js") ?? ""]));
+    const modules = new Map(
+      [...origins].map(([type, origin]) => [type, besideOrigin(origin, "index.js") ?? ""]),
+    );
     return { descriptions, modules: [...modules.values()].every(Boolean) ? modules : undefined };
   } catch (error) {
     if (error instanceof NotData) return undefined;
@@ -67,7 +70,8 @@ export function buildLearner({ type, argument }: LearnerDescription, lookUp: Lea
   function build(described: ValueDescription): unknown {
     if ("learner" in described) return buildLearner(described.learner, lookUp);
     if ("list" in described) return described.list.map(build);
-    if ("entries" in described) return Object.fromEntries(described.entries.map(([key, item]) => [key, build(item)]));
+    if ("entries" in described)
+      return Object.fromEntries(described.entries.map(([key, item]) => [key, build(item)]));
     return described.value;
   }
   const create = type === pipeline.type ? pipeline : lookUp(type);

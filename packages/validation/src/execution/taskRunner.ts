@@ -1,5 +1,12 @@
 // Fits and scores one learner on one fold. Every executor runs this same code, and so gets the same scores.
-import { type AnyLearner, type FitOptions, type Label, type Matrix, seededRandom, type Target } from "@ml/core";
+import {
+  type AnyLearner,
+  type FitOptions,
+  type Label,
+  type Matrix,
+  seededRandom,
+  type Target,
+} from "@ml/core";
 import { describeValue, listValues } from "@ml/core/authoring";
 import { countPairs } from "../metrics/confusionMatrix.js";
 import { codedLabels, NAMED_METRICS, scoreWith } from "../scoring/namedMetrics.js";
@@ -8,7 +15,14 @@ import { decode } from "../scoring/scoring.js";
 import { balanceClasses, subsample } from "../splitting/sampling.js";
 import { trainRowsOf } from "../splitting/splitter.js";
 import { featuresAt, truthAt } from "./dataset.js";
-import { type FoldTask, type Job, type Measurement, messageOf, type Protocol, type TaskResult } from "./job.js";
+import {
+  type FoldTask,
+  type Job,
+  type Measurement,
+  messageOf,
+  type Protocol,
+  type TaskResult,
+} from "./job.js";
 import { buildLearner, type LearnerLookup } from "./learnerDescription.js";
 
 /** Folds are kept for the next candidate up to this size. Beyond it, copying rows costs little next to fitting. */
@@ -28,7 +42,10 @@ interface FoldData {
 }
 
 /** The rows that a task trains on: the fold's, cut down to `trainRowCount`, and then balanced. */
-export function trainingRows(protocol: Protocol, { fold, trainRowCount = Infinity }: Omit<FoldTask, "id" | "learner">): Int32Array {
+export function trainingRows(
+  protocol: Protocol,
+  { fold, trainRowCount = Infinity }: Omit<FoldTask, "id" | "learner">,
+): Int32Array {
   const { dataset, sampling, seed } = protocol;
   const classCodes = dataset.classes && dataset.target;
   let rows = trainRowsOf(protocol.folds[fold], dataset.target.length);
@@ -42,7 +59,8 @@ function absentClassWarnings({ target, classes = [] }: Truth): string[] {
   const present = new Set(classes.length > 0 ? target : []);
   const absent = classes.filter((_, code) => !present.has(code));
   if (absent.length === 0) return [];
-  const subject = absent.length > 1 ? `classes ${listValues(absent)} are` : `class ${describeValue(absent[0])} is`;
+  const subject =
+    absent.length > 1 ? `classes ${listValues(absent)} are` : `class ${describeValue(absent[0])} is`;
   return [`The ${subject} missing from the training rows, and so never predicted.`];
 }
 
@@ -56,7 +74,9 @@ function cutFold(protocol: Protocol, task: FoldTask): FoldData {
 
 /** A learner counts the rows that it was given. The user knows them by their place in X. */
 function renumberRow(message: string, rows: Int32Array | undefined): string {
-  return message.replace(/^Row (\d+)/, (whole, row) => (rows?.[row] === undefined ? whole : `Row ${rows[row]}`));
+  return message.replace(/^Row (\d+)/, (whole, row) =>
+    rows?.[row] === undefined ? whole : `Row ${rows[row]}`,
+  );
 }
 
 export type SupervisedFit = (X: Matrix, y: Target<Label>, options: FitOptions) => PredictorModel;
@@ -89,12 +109,21 @@ export class TaskRunner {
       const learner = this.hooks.learnerAt(task.learner);
       start = performance.now();
       rowsInUse = train.rows;
-      const model = (learner.fit as SupervisedFit)(train.X, y, { weights: train.weights, ...this.hooks.fitOptions });
+      const model = (learner.fit as SupervisedFit)(train.X, y, {
+        weights: train.weights,
+        ...this.hooks.fitOptions,
+      });
       this.hooks.onModel?.(task, model);
       warnings.push(...foldWarnings, ...model.warnings);
       const onTraining = this.protocol.scoresTraining ? this.#measure(model, train, warnings) : undefined;
       rowsInUse = test.rows;
-      return { id: task.id, test: this.#measure(model, test, warnings), train: onTraining, warnings, seconds: seconds() };
+      return {
+        id: task.id,
+        test: this.#measure(model, test, warnings),
+        train: onTraining,
+        warnings,
+        seconds: seconds(),
+      };
     } catch (error) {
       return { id: task.id, error: renumberRow(messageOf(error), rowsInUse), warnings, seconds: seconds() };
     }
@@ -112,8 +141,11 @@ export class TaskRunner {
   #measure(model: PredictorModel, rows: Rows, warnings: string[]): Measurement {
     const { metrics, returns } = this.protocol;
     const { classes, X } = rows;
-    const outputs = computeOutputs(model, X, classes, this.#kinds, { onWarning: (message) => warnings.push(message) });
-    const returned = (kind: OutputKind) => (returns.includes(kind) ? Array.from(outputs[kind] ?? []) : undefined);
+    const outputs = computeOutputs(model, X, classes, this.#kinds, {
+      onWarning: (message) => warnings.push(message),
+    });
+    const returned = (kind: OutputKind) =>
+      returns.includes(kind) ? Array.from(outputs[kind] ?? []) : undefined;
     const hasConfusion = classes && classes.length <= MOST_CLASSES_IN_CONFUSION && outputs.predictions;
     return {
       scores: metrics.map((name) => scoreWith(name, NAMED_METRICS[name], rows, outputs)),

@@ -4,7 +4,13 @@ import { requireMemory, threadsToUse } from "@ml/core/authoring";
 import type { Executor, FoldTask, Host, Job, RunControl, Session, TaskResult } from "./job.js";
 import { repeatInTurns, serialSession } from "./serialExecutor.js";
 import { claimTask, type JobSetup, type TaskQueue } from "./workerMessages.js";
-import { canStartWorkers, hasIdleWorker, leasedWorkerCount, leaseWorker, type PooledWorker } from "./workerPool.js";
+import {
+  canStartWorkers,
+  hasIdleWorker,
+  leasedWorkerCount,
+  leaseWorker,
+  type PooledWorker,
+} from "./workerPool.js";
 
 /** The first tasks run before the JIT compiler has, and say little of the rest. */
 const MILLISECONDS_TO_JUDGE = 40;

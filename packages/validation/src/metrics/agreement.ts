@@ -36,7 +36,11 @@ export function mccOf(counts: Tally): number {
   return variances > 0 ? Math.max(-1, Math.min(1, covariance / Math.sqrt(variances))) : 0;
 }
 
-export type LabelMetric = (truth: Target<Label>, predictions: Target<Label>, options?: ClassMetricOptions) => number;
+export type LabelMetric = (
+  truth: Target<Label>,
+  predictions: Target<Label>,
+  options?: ClassMetricOptions,
+) => number;
 
 function labelMetric(name: string, formula: (counts: Tally) => number): LabelMetric {
   return (truth, predictions, options) => formula(tally(readLabels(name, [truth, predictions, options], {})));
@@ -46,7 +50,10 @@ function labelMetric(name: string, formula: (counts: Tally) => number): LabelMet
 export const accuracy: LabelMetric = /* @__PURE__ */ labelMetric("accuracy", accuracyOf);
 
 /** The mean recall of the classes that the truth has. */
-export const balancedAccuracy: LabelMetric = /* @__PURE__ */ labelMetric("balancedAccuracy", balancedAccuracyOf);
+export const balancedAccuracy: LabelMetric = /* @__PURE__ */ labelMetric(
+  "balancedAccuracy",
+  balancedAccuracyOf,
+);
 
 /** Cohen's kappa: 1 - (errors) / (errors expected if the predictions were shuffled). */
 export const kappa: LabelMetric = /* @__PURE__ */ labelMetric("kappa", kappaOf);

@@ -27,7 +27,8 @@ function formatMatrix(classes: readonly Label[], cells: Cells, format: (cell: nu
 export function countPairs({ classes, actual, predicted, weights }: CodedLabels): number[][] {
   const counts: number[][] = [];
   while (counts.length < classes.length) counts.push(zeros(classes.length));
-  for (let row = 0; row < actual.length; row++) counts[actual[row]][predicted[row]] += weights ? weights[row] : 1;
+  for (let row = 0; row < actual.length; row++)
+    counts[actual[row]][predicted[row]] += weights ? weights[row] : 1;
   return counts;
 }
 
@@ -39,7 +40,10 @@ export function confusionMatrix<Class extends Label>(
 ): ConfusionMatrix<Class> {
   const labels = readLabels("confusionMatrix", [truth, predictions, options], {});
   const { classes } = labels;
-  requireMemory(8 * classes.length ** 2, () => `A confusion matrix of ${countOf(classes.length, "class", "classes")}`);
+  requireMemory(
+    8 * classes.length ** 2,
+    () => `A confusion matrix of ${countOf(classes.length, "class", "classes")}`,
+  );
   const counts = countPairs(labels);
   return printing({ classes, counts }, () => formatMatrix(classes, counts, (count) => formatValue(count, 6)));
 }
@@ -54,5 +58,7 @@ export function resampledConfusionMatrix<Class extends Label>(
   );
   const all = total(counts.map(total));
   const percentages = counts.map((row) => row.map((count) => (100 * count) / all));
-  return printing({ classes, counts, percentages }, () => formatMatrix(classes, percentages, (share) => `${share.toFixed(1)}%`));
+  return printing({ classes, counts, percentages }, () =>
+    formatMatrix(classes, percentages, (share) => `${share.toFixed(1)}%`),
+  );
 }

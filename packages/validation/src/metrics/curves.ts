@@ -3,7 +3,14 @@ import type { Label, Target } from "@ml/core";
 import { classTotals, describeValue, listValues, option, readClasses, sum } from "@ml/core/authoring";
 import { printingRows } from "../formatTable.js";
 import { type ClassScores, readScoredRows, type ScoredRows } from "./classScores.js";
-import { type ClassMetricOptions, classesRule, meanOverRows, positiveRule, readMetricOptions, UndefinedMetric } from "./inputs.js";
+import {
+  type ClassMetricOptions,
+  classesRule,
+  meanOverRows,
+  positiveRule,
+  readMetricOptions,
+  UndefinedMetric,
+} from "./inputs.js";
 
 export interface CurveOptions extends ClassMetricOptions {
   /** The class to tell from the rest. By default it is the second of two. A lone column of scores is this class's. */
@@ -74,17 +81,30 @@ function precisions({ truePositives, falsePositives }: Sweep): number[] {
   return truePositives.map((hits, step) => (step === 0 ? 1 : hits / (hits + falsePositives[step])));
 }
 
-function readRankedRows(metric: string, truth: Target<Label>, scores: ClassScores, given: AreaOptions | undefined): RankedRows {
+function readRankedRows(
+  metric: string,
+  truth: Target<Label>,
+  scores: ClassScores,
+  given: AreaOptions | undefined,
+): RankedRows {
   const actual = readClasses(truth, "truth");
-  const averageRule = metric.endsWith("Curve") ? {} : { average: option.oneOf("macro", ["macro", "weighted"]) };
+  const averageRule = metric.endsWith("Curve")
+    ? {}
+    : { average: option.oneOf("macro", ["macro", "weighted"]) };
   const rules = { classes: classesRule(), positive: positiveRule(), ...averageRule };
-  const options = readMetricOptions<Omit<AreaOptions, "weights">>(metric, actual.codes.length, given, rules as never);
+  const options = readMetricOptions<Omit<AreaOptions, "weights">>(
+    metric,
+    actual.codes.length,
+    given,
+    rules as never,
+  );
   const { weights, average } = options;
   if (classTotals(actual.codes, actual.classes.length, weights).filter((total) => total > 0).length < 2) {
     throw new UndefinedMetric(`${metric} is undefined when the truth has only one class.`);
   }
   const rows = readScoredRows(actual, scores, "scores", options.classes);
-  if (options.positive === undefined) return { ...rows, weights, average, positive: rows.classCount === 2 ? 1 : undefined };
+  if (options.positive === undefined)
+    return { ...rows, weights, average, positive: rows.classCount === 2 ? 1 : undefined };
 
   const positive = rows.classes.indexOf(options.positive);
   if (classTotals(rows.codes, rows.classCount, weights)[positive] > 0) return { ...rows, weights, positive };
@@ -93,7 +113,12 @@ function readRankedRows(metric: string, truth: Target<Label>, scores: ClassScore
   );
 }
 
-function sweepOneClass(metric: string, truth: Target<Label>, scores: ClassScores, options?: CurveOptions): Sweep {
+function sweepOneClass(
+  metric: string,
+  truth: Target<Label>,
+  scores: ClassScores,
+  options?: CurveOptions,
+): Sweep {
   const rows = readRankedRows(metric, truth, scores, options);
   if (rows.positive !== undefined) return sweep(rows, rows.positive);
   throw new TypeError(`${metric}: with ${rows.classCount} classes, name one as the option positive.`);
@@ -114,15 +139,29 @@ export function rocCurve(truth: Target<Label>, scores: ClassScores, options?: Cu
   const { thresholds, truePositives, falsePositives } = sweepOneClass("rocCurve", truth, scores, options);
   const [across, up] = [shares(falsePositives), shares(truePositives)];
   return printingRows(
-    thresholds.map((threshold, step) => ({ threshold, falsePositiveRate: across[step], truePositiveRate: up[step] })),
+    thresholds.map((threshold, step) => ({
+      threshold,
+      falsePositiveRate: across[step],
+      truePositiveRate: up[step],
+    })),
   );
 }
 
 /** A point for each distinct score, from a recall of 0, where the precision is taken as 1, to a recall of 1. */
-export function precisionRecallCurve(truth: Target<Label>, scores: ClassScores, options?: CurveOptions): PrecisionRecallPoint[] {
+export function precisionRecallCurve(
+  truth: Target<Label>,
+  scores: ClassScores,
+  options?: CurveOptions,
+): PrecisionRecallPoint[] {
   const steps = sweepOneClass("precisionRecallCurve", truth, scores, options);
   const [precision, recall] = [precisions(steps), shares(steps.truePositives)];
-  return printingRows(steps.thresholds.map((threshold, step) => ({ threshold, precision: precision[step], recall: recall[step] })));
+  return printingRows(
+    steps.thresholds.map((threshold, step) => ({
+      threshold,
+      precision: precision[step],
+      recall: recall[step],
+    })),
+  );
 }
 
 /**
@@ -130,14 +169,17 @@ export function precisionRecallCurve(truth: Target<Label>, scores: ClassScores, 
  * counting half (Mann and Whitney's U). Scores need not be probabilities.
  */
 export function rocAuc(truth: Target<Label>, scores: ClassScores, options?: AreaOptions): number {
-  return averageArea(readRankedRows("rocAuc", truth, scores, options), ({ truePositives, falsePositives }) => {
-    const up = shares(truePositives);
-    let area = 0;
-    for (let step = 1; step < up.length; step++) {
-      area += ((falsePositives[step] - falsePositives[step - 1]) * (up[step] + up[step - 1])) / 2;
-    }
-    return area / falsePositives[up.length - 1];
-  });
+  return averageArea(
+    readRankedRows("rocAuc", truth, scores, options),
+    ({ truePositives, falsePositives }) => {
+      const up = shares(truePositives);
+      let area = 0;
+      for (let step = 1; step < up.length; step++) {
+        area += ((falsePositives[step] - falsePositives[step - 1]) * (up[step] + up[step - 1])) / 2;
+      }
+      return area / falsePositives[up.length - 1];
+    },
+  );
 }
 
 /** The area under the precision-recall curve, by steps. Trapezoids would overstate it (Davis and Goadrich, 2006). */
@@ -146,7 +188,8 @@ export function averagePrecision(truth: Target<Label>, scores: ClassScores, opti
     const { truePositives } = steps;
     const precision = precisions(steps);
     let area = 0;
-    for (let step = 1; step < precision.length; step++) area += (truePositives[step] - truePositives[step - 1]) * precision[step];
+    for (let step = 1; step < precision.length; step++)
+      area += (truePositives[step] - truePositives[step - 1]) * precision[step];
     return area / truePositives[precision.length - 1];
   });
 }

@@ -34,7 +34,9 @@ export function classesRule<Class extends Label>(): Rule<readonly Class[] | unde
 }
 
 export function positiveRule(): Rule<Label | undefined> {
-  return option.custom(undefined, "a class", (value) => ["string", "number", "boolean"].includes(typeof value));
+  return option.custom(undefined, "a class", (value) =>
+    ["string", "number", "boolean"].includes(typeof value),
+  );
 }
 
 /** A metric's options, given the rules for all but the weights. It throws if there are no rows. */
@@ -105,7 +107,8 @@ export function readLabels<Class extends Label, Options extends object>(
   const [actual, predicted] = readLabelPair(truth, predictions);
   const allRules = { classes: classesRule(), ...rules } as Rules<Options & { classes?: readonly Class[] }>;
   const options = readMetricOptions(metric, actual.codes.length, given, allRules);
-  const classes = options.classes ?? [...new Set([...actual.classes, ...predicted.classes])].sort(compareLabels);
+  const classes =
+    options.classes ?? [...new Set([...actual.classes, ...predicted.classes])].sort(compareLabels);
   return {
     classes,
     actual: recode(actual, classes, "truth"),

@@ -28,7 +28,8 @@ export const DENOMINATORS = {
   f1: (actual, predicted) => (actual + predicted) / 2,
 } as const satisfies Record<string, Denominator>;
 
-const ratio = (part: number, whole: number, zeroDivision: number) => (whole > 0 ? part / whole : zeroDivision);
+const ratio = (part: number, whole: number, zeroDivision: number) =>
+  whole > 0 ? part / whole : zeroDivision;
 
 export function ratioByClass(counts: Tally, denominator: Denominator, zeroDivision = 0): number[] {
   return counts.hits.map((hits, code) =>
@@ -45,7 +46,9 @@ function findPositive(metric: string, classes: readonly Label[], positive: Label
   if (positive !== undefined) {
     const code = classes.indexOf(positive);
     if (code >= 0 || (classes.length === 1 && typeof classes[0] === typeof positive)) return code;
-    throw new RangeError(`${metric}: positive is ${describeValue(positive)}, but the classes are ${listValues(classes)}.`);
+    throw new RangeError(
+      `${metric}: positive is ${describeValue(positive)}, but the classes are ${listValues(classes)}.`,
+    );
   }
   if (classes.length === 2) return 1;
   if (classes.length === 1 && (classes[0] === 1 || classes[0] === true)) return 0;
@@ -58,7 +61,11 @@ function findPositive(metric: string, classes: readonly Label[], positive: Label
 
 const zeroDivisionRule = () => option.oneOf<0 | 1>(0, [0, 1]);
 
-export type AveragedMetric = (truth: Target<Label>, predictions: Target<Label>, options?: AveragedMetricOptions) => number;
+export type AveragedMetric = (
+  truth: Target<Label>,
+  predictions: Target<Label>,
+  options?: AveragedMetricOptions,
+) => number;
 
 function averagedMetric(metric: keyof typeof DENOMINATORS): AveragedMetric {
   return (truth, predictions, given) => {
@@ -74,7 +81,8 @@ function averagedMetric(metric: keyof typeof DENOMINATORS): AveragedMetric {
     if (average === "binary" || (average === "auto" && (classes.length <= 2 || positive !== undefined))) {
       return values[findPositive(metric, classes, positive)] ?? zeroDivision;
     }
-    if (positive !== undefined) throw new TypeError(`${metric}: the average "${average}" has no positive class.`);
+    if (positive !== undefined)
+      throw new TypeError(`${metric}: the average "${average}" has no positive class.`);
     if (average === "micro") return total(counts.hits) / counts.total;
     return average === "weighted" ? weightedMean(values, counts.actual) : total(values) / values.length;
   };
@@ -106,7 +114,9 @@ export function classificationReport<Class extends Label>(
   predictions: Target<Class>,
   options?: ClassReportOptions<Class>,
 ): ClassReportRow<Class>[] {
-  const labels = readLabels("classificationReport", [truth, predictions, options], { zeroDivision: zeroDivisionRule() });
+  const labels = readLabels("classificationReport", [truth, predictions, options], {
+    zeroDivision: zeroDivisionRule(),
+  });
   const { zeroDivision } = labels.options;
   const counts = tally(labels);
   const rows = labels.classes.map((label, code) => {

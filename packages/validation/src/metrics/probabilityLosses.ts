@@ -1,6 +1,6 @@
 import type { Label, Matrix, Target } from "@ml/core";
 import { readClasses } from "@ml/core/authoring";
-import { type ClassScores, type ScoredRows, readScoredRows } from "./classScores.js";
+import { type ClassScores, readScoredRows, type ScoredRows } from "./classScores.js";
 import { type ClassMetricOptions, classesRule, meanOverRows, readMetricOptions } from "./inputs.js";
 
 /** Wide enough for probabilities that were rounded for printing. */
@@ -28,7 +28,9 @@ function readProbabilities(
   options: ClassMetricOptions | undefined,
 ): ScoredRows & { readonly weights?: Float64Array } {
   const actual = readClasses(truth, "truth");
-  const { weights, classes } = readMetricOptions(metric, actual.codes.length, options, { classes: classesRule() });
+  const { weights, classes } = readMetricOptions(metric, actual.codes.length, options, {
+    classes: classesRule(),
+  });
   const rows = readScoredRows(actual, probabilities, "probabilities", classes);
   requireProbabilities(rows.scores);
   return { ...rows, weights };
@@ -40,7 +42,11 @@ function chanceOf({ data, columnCount }: Matrix, row: number, code: number): num
 }
 
 /** The mean of -ln p, where p is the probability given to the true class. As in scikit-learn, p is at least 2⁻⁵². */
-export function logLoss(truth: Target<Label>, probabilities: ClassScores, options?: ClassMetricOptions): number {
+export function logLoss(
+  truth: Target<Label>,
+  probabilities: ClassScores,
+  options?: ClassMetricOptions,
+): number {
   const { scores, codes, weights } = readProbabilities("logLoss", truth, probabilities, options);
   const lossAt = (row: number) => -Math.log(Math.max(Number.EPSILON, chanceOf(scores, row, codes[row])));
   return meanOverRows(codes.length, weights, lossAt);
@@ -50,7 +56,11 @@ export function logLoss(truth: Target<Label>, probabilities: ClassScores, option
  * The mean squared distance from the probabilities to the true class's indicator (Brier, 1950), from 0 to 2.
  * For two classes it is halved, as is usual, which gives the mean of (p - y)².
  */
-export function brier(truth: Target<Label>, probabilities: ClassScores, options?: ClassMetricOptions): number {
+export function brier(
+  truth: Target<Label>,
+  probabilities: ClassScores,
+  options?: ClassMetricOptions,
+): number {
   const { scores, codes, weights, classCount } = readProbabilities("brier", truth, probabilities, options);
   const distance = meanOverRows(codes.length, weights, (row) => {
     let squares = 0;

@@ -1,6 +1,12 @@
 import type { NumericTarget } from "@ml/core";
 import { moments, readNumbers } from "@ml/core/authoring";
-import { type MetricOptions, readMetricOptions, requireSameLength, meanOverRows, UndefinedMetric } from "./inputs.js";
+import {
+  type MetricOptions,
+  meanOverRows,
+  readMetricOptions,
+  requireSameLength,
+  UndefinedMetric,
+} from "./inputs.js";
 
 interface Compared {
   readonly actual: Float64Array;

@@ -18,7 +18,12 @@ export function total(values: readonly number[]): number {
 }
 
 export function tally({ classes, actual, predicted, weights }: CodedLabels): Tally {
-  const counts = { hits: zeros(classes.length), actual: zeros(classes.length), predicted: zeros(classes.length), total: 0 };
+  const counts = {
+    hits: zeros(classes.length),
+    actual: zeros(classes.length),
+    predicted: zeros(classes.length),
+    total: 0,
+  };
   for (let row = 0; row < actual.length; row++) {
     const weight = weights ? weights[row] : 1;
     counts.actual[actual[row]] += weight;

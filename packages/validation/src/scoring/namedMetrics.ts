@@ -1,10 +1,26 @@
 // The metrics that `scoring` knows by name. A name can travel to a worker, where a function cannot.
 import { Matrix } from "@ml/core";
 import type { PredictionTask } from "../guessTask.js";
-import { accuracy, accuracyOf, balancedAccuracy, balancedAccuracyOf, kappa, kappaOf, mcc, mccOf } from "../metrics/agreement.js";
+import {
+  accuracy,
+  accuracyOf,
+  balancedAccuracy,
+  balancedAccuracyOf,
+  kappa,
+  kappaOf,
+  mcc,
+  mccOf,
+} from "../metrics/agreement.js";
 import { averagePrecision, rocAuc } from "../metrics/curves.js";
 import { type CodedLabels, UndefinedMetric } from "../metrics/inputs.js";
-import { DENOMINATORS, f1, precision, ratioByClass, recall, weightedMean } from "../metrics/precisionRecall.js";
+import {
+  DENOMINATORS,
+  f1,
+  precision,
+  ratioByClass,
+  recall,
+  weightedMean,
+} from "../metrics/precisionRecall.js";
 import { brier, logLoss } from "../metrics/probabilityLosses.js";
 import { mae, mape, r2, rmse } from "../metrics/regression.js";
 import { type Tally, tally } from "../metrics/tally.js";
@@ -23,7 +39,10 @@ interface NamedMetric extends Scorer {
   readonly alias?: unknown;
 }
 
-export function codedLabels({ target, classes = [], weights }: Truth, { predictions = [] }: Outputs): CodedLabels {
+export function codedLabels(
+  { target, classes = [], weights }: Truth,
+  { predictions = [] }: Outputs,
+): CodedLabels {
   return { classes, actual: target, predicted: predictions, weights };
 }
 
@@ -40,13 +59,20 @@ function needingTwoClasses(name: string, formula: (counts: Tally) => number): (c
   };
 }
 
-function averaged(metric: keyof typeof DENOMINATORS, average: "auto" | "macro" | "weighted", alias?: unknown): NamedMetric {
+function averaged(
+  metric: keyof typeof DENOMINATORS,
+  average: "auto" | "macro" | "weighted",
+  alias?: unknown,
+): NamedMetric {
   return ofLabels((counts) => {
     const { actual, predicted } = counts;
     const values = ratioByClass(counts, DENOMINATORS[metric]);
     if (average === "weighted") return weightedMean(values, actual);
     if (average === "macro" || values.length !== 2) {
-      return weightedMean(values, actual.map((weight, code) => Math.sign(weight + predicted[code])));
+      return weightedMean(
+        values,
+        actual.map((weight, code) => Math.sign(weight + predicted[code])),
+      );
     }
     if (actual[1] > 0) return values[1];
     throw new UndefinedMetric(`${metric} is undefined when the truth has no row of the positive class.`);
@@ -66,7 +92,8 @@ function ofProbabilities(metric: typeof logLoss, greaterIsBetter: boolean): Name
 }
 
 function ofQuantities(metric: typeof rmse, greaterIsBetter: boolean): NamedMetric {
-  const score = ({ target, weights }: Truth, { predictions = [] }: Outputs) => metric(target, predictions, { weights });
+  const score = ({ target, weights }: Truth, { predictions = [] }: Outputs) =>
+    metric(target, predictions, { weights });
   return { task: "regression", needs: "predictions", greaterIsBetter, alias: metric, score };
 }
 
@@ -103,11 +130,14 @@ export type Score = number | { readonly reason: string };
 
 /** Throws if the fault is the model's, so that no model gains by having a hard fold left out. */
 export function scoreWith(name: string, scorer: Scorer, truth: Truth, outputs: Outputs): Score {
-  if (truth.weights?.every((weight) => weight === 0)) return { reason: `${name} is undefined when all the weights are 0.` };
+  if (truth.weights?.every((weight) => weight === 0))
+    return { reason: `${name} is undefined when all the weights are 0.` };
   try {
     const score = scorer.score(truth, outputs);
     if (Number.isFinite(score)) return score;
-    throw new RangeError(`The metric ${name} gave ${typeof score === "number" ? score : typeof score}, and not a finite number.`);
+    throw new RangeError(
+      `The metric ${name} gave ${typeof score === "number" ? score : typeof score}, and not a finite number.`,
+    );
   } catch (error) {
     if (error instanceof UndefinedMetric) return { reason: error.message };
     throw error;

@@ -28,13 +28,18 @@ function encodeLabels(labels: readonly Label[], classes: readonly Label[]): numb
   codeTables.set(classes, codes);
   return labels.map((label) => {
     const code = codes.get(label);
-    if (code === undefined) throw new RangeError(`The model gave the class ${describeValue(label)}, which y does not have.`);
+    if (code === undefined)
+      throw new RangeError(`The model gave the class ${describeValue(label)}, which y does not have.`);
     return code;
   });
 }
 
 /** Moves each column to its class's place. A class that the model never saw has probability 0. */
-function alignProbabilities({ data, rowCount }: Matrix, known: readonly Label[], classes: readonly Label[]): Float64Array {
+function alignProbabilities(
+  { data, rowCount }: Matrix,
+  known: readonly Label[],
+  classes: readonly Label[],
+): Float64Array {
   const places = encodeLabels(known, classes);
   const aligned = new Float64Array(rowCount * classes.length);
   for (let row = 0; row < rowCount; row++) {

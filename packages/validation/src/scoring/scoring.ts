@@ -12,7 +12,10 @@ export type MetricFunction<Value extends Label, Output = Value[]> = {
 }["score"];
 
 /** A metric of the user's own. The columns of the probabilities are the sorted classes of all y. */
-export type CustomMetric<Value extends Label = Label> = { readonly name: string; readonly greaterIsBetter: boolean } & (
+export type CustomMetric<Value extends Label = Label> = {
+  readonly name: string;
+  readonly greaterIsBetter: boolean;
+} & (
   | { readonly score: MetricFunction<Value> }
   | { readonly scoreProbabilities: MetricFunction<Value, Matrix> }
 );
@@ -44,7 +47,8 @@ function customScorer({ name, greaterIsBetter, score, scoreProbabilities }: Cust
     const { classes, weights } = truth;
     const actual = decode(truth.target, classes);
     const options = weights ? { weights: weights.slice() } : {};
-    if (!scoreProbabilities) return (score as MetricFunction<Label>)(actual, decode(outputs.predictions ?? [], classes), options);
+    if (!scoreProbabilities)
+      return (score as MetricFunction<Label>)(actual, decode(outputs.predictions ?? [], classes), options);
     const { data, shape } = probabilityMatrix(truth, outputs);
     return scoreProbabilities(actual, new Matrix(data, shape, classSchema(classes ?? [])), options);
   }
@@ -67,7 +71,8 @@ function readCustomMetric(owner: string, given: object, task: PredictionTask): C
   if (!fields.score === !fields.scoreProbabilities) {
     throw new TypeError(`${owner}: a metric of your own needs either score or scoreProbabilities.`);
   }
-  if (fields.scoreProbabilities && task === "regression") throw new TypeError(`${owner}: a regressor gives no probabilities.`);
+  if (fields.scoreProbabilities && task === "regression")
+    throw new TypeError(`${owner}: a regressor gives no probabilities.`);
   return customScorer(fields);
 }
 
@@ -75,7 +80,8 @@ function readMetric(owner: string, given: unknown, task: PredictionTask): Chosen
   const named = Object.entries(NAMED_METRICS);
   const [name, metric] = named.find(([key, { alias }]) => given === key || (alias && given === alias)) ?? [];
   if (name && metric?.task === task) return { ...metric, name, isCustom: false };
-  if (!name && typeof given === "function") return customScorer({ name: given.name, score: given as MetricFunction<Label> });
+  if (!name && typeof given === "function")
+    return customScorer({ name: given.name, score: given as MetricFunction<Label> });
   if (isPlainObject(given)) return readCustomMetric(owner, given, task);
   const offered = named.filter(([, other]) => other.task === task).map(([key]) => key);
   throw new TypeError(
@@ -86,7 +92,9 @@ function readMetric(owner: string, given: unknown, task: PredictionTask): Chosen
 /** The defaults are caret's. */
 export function readScoring(owner: string, given: unknown, task: PredictionTask): ChosenMetric[] {
   const defaults = task === "classification" ? ["accuracy", "kappa"] : ["rmse", "r2", "mae"];
-  const metrics = [given === undefined ? defaults : given].flat().map((metric) => readMetric(owner, metric, task));
+  const metrics = [given === undefined ? defaults : given]
+    .flat()
+    .map((metric) => readMetric(owner, metric, task));
   if (metrics.length === 0) throw new TypeError(`${owner}: scoring is empty.`);
   const twin = metrics.find(({ name }, place) => metrics.findIndex((other) => other.name === name) < place);
   if (twin) throw new TypeError(`${owner}: scoring has two metrics named ${describeValue(twin.name)}.`);

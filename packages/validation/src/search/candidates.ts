@@ -42,7 +42,11 @@ export function entryFor(learner: Predictor, params: Params): Entry {
  * A candidate must have a score on every fold on which any other has, or it could win by failing on a hard
  * one. A fold on which they all fail is the fold's fault, and counts against none.
  */
-export function judge(study: Study, entries: readonly Entry[], resultsOf: (place: number) => FoldResults | undefined): Judged[] {
+export function judge(
+  study: Study,
+  entries: readonly Entry[],
+  resultsOf: (place: number) => FoldResults | undefined,
+): Judged[] {
   const { folds } = study.protocol;
   const untried = folds.map(() => undefined);
   const all = entries.map((_, place) => resultsOf(place) ?? untried);
@@ -52,14 +56,22 @@ export function judge(study: Study, entries: readonly Entry[], resultsOf: (place
   return entries.map((entry, place): Judged => {
     const results = all[place];
     const tried = { ...entry, results, seconds: secondsOf(results) };
-    const failure = results.find((result, fold) => result?.error !== undefined && (isSound[fold] || !hasSoundFold));
+    const failure = results.find(
+      (result, fold) => result?.error !== undefined && (isSound[fold] || !hasSoundFold),
+    );
     let error = entry.error ?? failure?.error;
     try {
-      if (error === undefined && !results.includes(undefined)) return { ...tried, ...summarise(study, results), status: "ok" };
+      if (error === undefined && !results.includes(undefined))
+        return { ...tried, ...summarise(study, results), status: "ok" };
     } catch (thrown) {
       error = messageOf(thrown);
     }
-    return { ...tried, ...summarise(study, untried), error, status: error === undefined ? "unfinished" : "failed" };
+    return {
+      ...tried,
+      ...summarise(study, untried),
+      error,
+      status: error === undefined ? "unfinished" : "failed",
+    };
   });
 }
 

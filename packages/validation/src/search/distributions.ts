@@ -6,9 +6,17 @@ export interface Distribution<Value> {
   sample(random: Random): Value;
 }
 
-function checkBounds(owner: string, low: number, high: number, accepts: string, test: (bound: number) => boolean): void {
+function checkBounds(
+  owner: string,
+  low: number,
+  high: number,
+  accepts: string,
+  test: (bound: number) => boolean,
+): void {
   if (test(low) && test(high) && low <= high) return;
-  throw new RangeError(`${owner} takes two ${accepts}, the lower first; got ${describeValue(low)} and ${describeValue(high)}.`);
+  throw new RangeError(
+    `${owner} takes two ${accepts}, the lower first; got ${describeValue(low)} and ${describeValue(high)}.`,
+  );
 }
 
 /** Rounding must not carry a draw past a bound, which may be the end of the option's range. */

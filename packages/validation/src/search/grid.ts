@@ -16,7 +16,9 @@ type Values<Value> = readonly Value[] | (number extends Value ? Float64Array | I
 export type Grid<Options> = { readonly [Name in keyof Options]?: Values<Options[Name]> };
 
 /** As a grid, but an option may also have a distribution. */
-export type Space<Options> = { readonly [Name in keyof Options]?: Values<Options[Name]> | Distribution<Options[Name]> };
+export type Space<Options> = {
+  readonly [Name in keyof Options]?: Values<Options[Name]> | Distribution<Options[Name]>;
+};
 
 export type OneOrMore<Item> = Item | readonly Item[];
 
@@ -24,7 +26,8 @@ type Each<Given> = Given extends readonly (infer Item)[] ? Item : Given;
 type NamesIn<Given> = Given extends unknown ? keyof Given : never;
 
 /** Refuses unknown names even in a grid that is held in a variable, where TypeScript allows extra keys. */
-export type Checked<Given, Options> = Given & NoInfer<OneOrMore<{ readonly [Name in Exclude<NamesIn<Each<Given>>, keyof Options>]?: never }>>;
+export type Checked<Given, Options> = Given &
+  NoInfer<OneOrMore<{ readonly [Name in Exclude<NamesIn<Each<Given>>, keyof Options>]?: never }>>;
 
 /** The options that a grid sets. With several grids, a candidate may lack any of them. */
 export type ParamsOf<Given, Options> = Given extends readonly unknown[]
@@ -41,16 +44,24 @@ function readAxes(owner: string, learner: Predictor, given: unknown, takesDistri
   const grids: unknown[] = Array.isArray(given) ? given : [given];
   if (grids.length === 0) throw new TypeError(`${owner}: the list of grids is empty.`);
   return grids.map((grid) => {
-    if (!isPlainObject(grid)) throw new TypeError(`${owner}: a grid must be an object, such as { C: [1, 10] }; got ${describeValue(grid)}.`);
+    if (!isPlainObject(grid))
+      throw new TypeError(
+        `${owner}: a grid must be an object, such as { C: [1, 10] }; got ${describeValue(grid)}.`,
+      );
     checkOptionNames(`${owner} of ${learner.type}`, Object.keys(learner.options), grid);
-    return Object.entries(grid).filter(([, values]) => values !== undefined).map(([name, values]): Axis => {
-      const list = Array.isArray(values) || ArrayBuffer.isView(values) ? Array.from(values as unknown[]) : [];
-      if (list.length > 0) return [name, list];
-      const distribution = values as Distribution<unknown> | null;
-      if (takesDistributions && typeof distribution?.sample === "function") return [name, distribution];
-      const accepts = `a list of at least one value${takesDistributions ? ", or a distribution" : ""}`;
-      throw new TypeError(`${owner}: ${describeValue(name)} must have ${accepts}; got ${describeValue(values)}.`);
-    });
+    return Object.entries(grid)
+      .filter(([, values]) => values !== undefined)
+      .map(([name, values]): Axis => {
+        const list =
+          Array.isArray(values) || ArrayBuffer.isView(values) ? Array.from(values as unknown[]) : [];
+        if (list.length > 0) return [name, list];
+        const distribution = values as Distribution<unknown> | null;
+        if (takesDistributions && typeof distribution?.sample === "function") return [name, distribution];
+        const accepts = `a list of at least one value${takesDistributions ? ", or a distribution" : ""}`;
+        throw new TypeError(
+          `${owner}: ${describeValue(name)} must have ${accepts}; got ${describeValue(values)}.`,
+        );
+      });
   });
 }
 
@@ -90,17 +101,27 @@ function drawingWithoutReplacement(size: number, random: Random): (drawn: number
 }
 
 /** `count` random candidates. If the space is all lists, none comes twice, so there may be fewer. */
-export function sampleSpace(owner: string, learner: Predictor, given: unknown, count: number, seed: number): Params[] {
+export function sampleSpace(
+  owner: string,
+  learner: Predictor,
+  given: unknown,
+  count: number,
+  seed: number,
+): Params[] {
   const spaces = readAxes(owner, learner, given, true);
   const random = seededRandom(seed);
   const grids = spaces as ListAxis[][];
-  const size = spaces.flat().every(([, values]) => Array.isArray(values)) ? total(grids.map(sizeOf)) : Infinity;
+  const size = spaces.flat().every(([, values]) => Array.isArray(values))
+    ? total(grids.map(sizeOf))
+    : Infinity;
   if (Number.isSafeInteger(size)) {
     const draw = drawingWithoutReplacement(size, random);
     return listPoints(Math.min(count, size), (drawn) => pointAt(grids, draw(drawn)));
   }
   const pick = <Item>(items: readonly Item[]) => items[random.integer(items.length)];
   return listPoints(count, () =>
-    Object.fromEntries(pick(spaces).map(([name, values]) => [name, "sample" in values ? values.sample(random) : pick(values)])),
+    Object.fromEntries(
+      pick(spaces).map(([name, values]) => [name, "sample" in values ? values.sample(random) : pick(values)]),
+    ),
   );
 }

@@ -17,7 +17,9 @@ import { bestFirst, type Candidate, type Judged, ranksOf } from "./candidates.js
 import type { Params } from "./grid.js";
 
 /** A candidate's options, the mean and deviation of each metric, its time and its rank. */
-export type ResultRow<P = Params> = P & { readonly [Name in MetricName | `${MetricName}Sd`]?: number | null } & {
+export type ResultRow<P = Params> = P & {
+  readonly [Name in MetricName | `${MetricName}Sd`]?: number | null;
+} & {
   readonly seconds: number;
   readonly rank: number | null;
   readonly error?: string;
@@ -26,7 +28,12 @@ export type ResultRow<P = Params> = P & { readonly [Name in MetricName | `${Metr
   readonly [customMetric: string]: unknown;
 };
 
-export interface Search<P = Params, L = Predictor, Fitted = PredictorModel | undefined, Value extends Label = Label> {
+export interface Search<
+  P = Params,
+  L = Predictor,
+  Fitted = PredictorModel | undefined,
+  Value extends Label = Label,
+> {
   readonly bestParams: P;
   /** The best mean of `metric`, with its natural sign. Having been picked as the best, it flatters a little. */
   readonly bestScore: number;
@@ -60,19 +67,31 @@ function fitOnAllRows({ protocol, settings }: Study, learner: Predictor): Predic
 
 function noWinner({ owner, metrics }: Study, candidates: readonly Judged[]): Error {
   const unscored = candidates.find(({ status }) => status === "ok");
-  if (unscored) return new RangeError(`${owner}: no fold has a ${metrics[0].name} to rank by. ${unscored.warnings.join(" ")}`);
+  if (unscored)
+    return new RangeError(
+      `${owner}: no fold has a ${metrics[0].name} to rank by. ${unscored.warnings.join(" ")}`,
+    );
   return new Error(`${owner}: every candidate failed. ${candidates.find(({ error }) => error)?.error}`);
 }
 
 /** A candidate that cannot be fitted on all the rows is marked as failed, and the next takes its place. */
-function chooseBest(study: Study, candidates: Judged[], refit: boolean): [best: Judged, model?: PredictorModel] {
+function chooseBest(
+  study: Study,
+  candidates: Judged[],
+  refit: boolean,
+): [best: Judged, model?: PredictorModel] {
   for (const best of bestFirst(study, candidates)) {
     try {
       return [best, refit ? fitOnAllRows(study, best.learner as Predictor) : undefined];
     } catch (error) {
       study.settings.signal?.throwIfAborted();
       const none = Object.fromEntries(study.metrics.map(({ name }) => [name, null]));
-      const failure = { status: "failed", error: `On all the rows: ${messageOf(error)}`, mean: none, sd: none } as const;
+      const failure = {
+        status: "failed",
+        error: `On all the rows: ${messageOf(error)}`,
+        mean: none,
+        sd: none,
+      } as const;
       candidates[candidates.indexOf(best)] = { ...best, ...failure };
     }
   }
@@ -101,7 +120,12 @@ function format({ results, bestParams, bestScore, metric, warnings }: Search): s
   return [String(results), verdict, ...formatWarnings(warnings)].join("\n");
 }
 
-export function concludeSearch(study: Study, judged: Judged[], refit: boolean, warnings: readonly string[]): Search {
+export function concludeSearch(
+  study: Study,
+  judged: Judged[],
+  refit: boolean,
+  warnings: readonly string[],
+): Search {
   const [best, bestModel] = chooseBest(study, judged, refit);
   const ranks = ranksOf(study, judged);
   const candidates = judged.map((candidate): Candidate => {

@@ -1,19 +1,33 @@
 // Folds that keep each group, such as a patient's rows, on one side.
 import type { Random } from "@ml/core";
 import { type KFoldOptions, partitioning } from "./kFold.js";
-import { createSplitter, holdOutEach, placesByCode, type RowLayout, requireEnough, type Splitter } from "./splitter.js";
+import {
+  createSplitter,
+  holdOutEach,
+  placesByCode,
+  type RowLayout,
+  requireEnough,
+  type Splitter,
+} from "./splitter.js";
 
 /**
  * Places the groups from the largest down, each in the fold that least raises Σ count² / (class size) over
  * folds and classes. That sum is least when every class is spread evenly. Without classes, the rule is to
  * fill the smallest fold.
  */
-function placeGroups({ rowCount, groups, classCodes }: RowLayout, folds: number, random?: Random): Int32Array {
+function placeGroups(
+  { rowCount, groups, classCodes }: RowLayout,
+  folds: number,
+  random?: Random,
+): Int32Array {
   const members = placesByCode(groups as Int32Array);
   requireEnough("groupKFold", folds, members.length, "group");
   const classOf = classCodes ?? new Int32Array(rowCount);
   const classSizes = placesByCode(classOf).map((rows) => rows.length);
-  const parts = Array.from({ length: folds }, () => ({ size: 0, shares: new Float64Array(classSizes.length) }));
+  const parts = Array.from({ length: folds }, () => ({
+    size: 0,
+    shares: new Float64Array(classSizes.length),
+  }));
   const foldOfRow = new Int32Array(rowCount);
 
   for (const rows of bySizeRoughly(members, random)) {

@@ -1,7 +1,15 @@
 // Partitions of the rows, each part of which is held out once.
 import { type Random, seededRandom } from "@ml/core";
 import { indexes, option } from "@ml/core/authoring";
-import { createSplitter, holdOutEach, placesByCode, type RowLayout, repeated, requireEnough, type Splitter } from "./splitter.js";
+import {
+  createSplitter,
+  holdOutEach,
+  placesByCode,
+  type RowLayout,
+  repeated,
+  requireEnough,
+  type Splitter,
+} from "./splitter.js";
 
 export interface KFoldOptions {
   /** Default 5. */
@@ -17,7 +25,12 @@ export interface KFoldOptions {
 /** Gives each row's fold. */
 type Partition = (layout: RowLayout, folds: number, random: Random | undefined) => Int32Array;
 
-export function partitioning(type: string, partition: Partition, options: unknown, usesGroups = false): Splitter {
+export function partitioning(
+  type: string,
+  partition: Partition,
+  options: unknown,
+  usesGroups = false,
+): Splitter {
   const rules = {
     folds: option.integer(5, { min: 2 }),
     repeats: option.integer(1, { min: 1 }),
@@ -38,7 +51,8 @@ export function partitioning(type: string, partition: Partition, options: unknow
     options,
   );
   const { repeats = 1, shuffle = true } = (options ?? {}) as KFoldOptions;
-  if (repeats > 1 && !shuffle) throw new TypeError(`${type}: repeats needs shuffle, or every repeat would be the same.`);
+  if (repeats > 1 && !shuffle)
+    throw new TypeError(`${type}: repeats needs shuffle, or every repeat would be the same.`);
   return splitter;
 }
 
@@ -50,7 +64,9 @@ function deal(strata: readonly number[][], rowCount: number, folds: number, rand
   const foldOfRow = new Int32Array(rowCount);
   let dealt = 0;
   for (const rows of strata) {
-    const hand = indexes(rows.length).map((card) => (dealt + card) % folds).sort();
+    const hand = indexes(rows.length)
+      .map((card) => (dealt + card) % folds)
+      .sort();
     random?.shuffle(hand);
     for (let place = 0; place < rows.length; place++) foldOfRow[rows[place]] = hand[place];
     dealt += rows.length;
@@ -71,17 +87,22 @@ function strataOf({ classCodes, quantities }: RowLayout, folds: number): number[
 
 /** Folds of nearly equal size, made without looking at y. */
 export function kFold(options?: KFoldOptions): Splitter {
-  const partition: Partition = ({ rowCount }, folds, random) => deal([[...indexes(rowCount)]], rowCount, folds, random);
+  const partition: Partition = ({ rowCount }, folds, random) =>
+    deal([[...indexes(rowCount)]], rowCount, folds, random);
   return partitioning("kFold", partition, options);
 }
 
 /** Folds that each have their share of every class, or of every range of a quantity. */
 export function stratifiedKFold(options?: KFoldOptions): Splitter {
-  const partition: Partition = (layout, folds, random) => deal(strataOf(layout, folds), layout.rowCount, folds, random);
+  const partition: Partition = (layout, folds, random) =>
+    deal(strataOf(layout, folds), layout.rowCount, folds, random);
   return partitioning("stratifiedKFold", partition, options);
 }
 
 /** A fold for each row. */
 export function leaveOneOut(options?: Record<string, never>): Splitter {
-  return createSplitter({ type: "leaveOneOut", rules: {}, plan: ({ rowCount }) => holdOutEach(indexes(rowCount)) }, options);
+  return createSplitter(
+    { type: "leaveOneOut", rules: {}, plan: ({ rowCount }) => holdOutEach(indexes(rowCount)) },
+    options,
+  );
 }

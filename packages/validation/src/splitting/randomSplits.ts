@@ -1,7 +1,15 @@
 // Resamples that are drawn independently of one another.
 import { type Random, seededRandom } from "@ml/core";
 import { holdOut, indexes, option } from "@ml/core/authoring";
-import { createSplitter, type FoldPlan, otherRows, placesByCode, type RowLayout, repeated, type Splitter } from "./splitter.js";
+import {
+  createSplitter,
+  type FoldPlan,
+  otherRows,
+  placesByCode,
+  type RowLayout,
+  repeated,
+  type Splitter,
+} from "./splitter.js";
 import { countTestRows, testSizeRule } from "./testSize.js";
 
 export interface BootstrapOptions {
@@ -18,7 +26,11 @@ export interface ShuffleSplitOptions extends BootstrapOptions {
   readonly testSize?: number;
 }
 
-const commonRules = () => ({ repeats: option.integer(25, { min: 1 }), stratify: option.boolean(true), seed: option.seed() });
+const commonRules = () => ({
+  repeats: option.integer(25, { min: 1 }),
+  stratify: option.boolean(true),
+  seed: option.seed(),
+});
 
 /** Each row's stratum. There is only one unless the classes have `spareCount` rows beyond their first. */
 function strataOf({ rowCount, classCodes }: RowLayout, stratify: boolean, spareCount: number): Int32Array {
@@ -34,7 +46,9 @@ export function shuffleSplit(options?: ShuffleSplitOptions): Splitter {
     const testCount = countTestRows(type, testSize, rowCount);
     const strata = strataOf(layout, stratify, testCount);
     const random = seededRandom(seed);
-    return repeated(repeats, rowCount, () => ({ testRows: holdOut(indexes(rowCount), testCount, random, strata).heldOut }));
+    return repeated(repeats, rowCount, () => ({
+      testRows: holdOut(indexes(rowCount), testCount, random, strata).heldOut,
+    }));
   }
   return createSplitter({ type, rules: { ...commonRules(), testSize: testSizeRule() }, plan }, options);
 }
@@ -44,7 +58,9 @@ const MOST_DRAWS = 100;
 
 function drawWithReplacement(strata: Int32Array, members: readonly number[][], random: Random): FoldPlan {
   for (let draws = 1; ; draws++) {
-    const trainRows = strata.map((stratum) => members[stratum][random.integer(members[stratum].length)]).sort();
+    const trainRows = strata
+      .map((stratum) => members[stratum][random.integer(members[stratum].length)])
+      .sort();
     const testRows = otherRows(trainRows, strata.length);
     if (testRows.length > 0 || draws === MOST_DRAWS) return { trainRows, testRows };
   }

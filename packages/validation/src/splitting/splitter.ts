@@ -1,6 +1,15 @@
 // What all ways of resampling share.
 import type { Features, Target } from "@ml/core";
-import { countOf, indexes, type Rules, readClasses, readNumbers, readVector, requireMemory, resolveOptions } from "@ml/core/authoring";
+import {
+  countOf,
+  indexes,
+  type Rules,
+  readClasses,
+  readNumbers,
+  readVector,
+  requireMemory,
+  resolveOptions,
+} from "@ml/core/authoring";
 import { guessTask } from "../guessTask.js";
 import { countRows } from "./takeRows.js";
 
@@ -82,7 +91,10 @@ export interface SplitterDefinition<Settings> {
   plan(layout: RowLayout, settings: Settings): FoldPlan[];
 }
 
-export function createSplitter<Settings>(definition: SplitterDefinition<Settings>, options: unknown): Splitter {
+export function createSplitter<Settings>(
+  definition: SplitterDefinition<Settings>,
+  options: unknown,
+): Splitter {
   const { type, rules, usesGroups = false } = definition;
   const settings = resolveOptions(type, rules, options);
 
@@ -106,7 +118,10 @@ export function createSplitter<Settings>(definition: SplitterDefinition<Settings
 }
 
 export function requireFoldMemory(listCount: number, rowCount: number): void {
-  requireMemory(listCount * (4 * rowCount + 200), () => `Resampling ${countOf(rowCount, "row")} ${countOf(listCount, "time")}`);
+  requireMemory(
+    listCount * (4 * rowCount + 200),
+    () => `Resampling ${countOf(rowCount, "row")} ${countOf(listCount, "time")}`,
+  );
 }
 
 /** The folds of `repeats` calls of `draw`, in order. */
@@ -116,5 +131,6 @@ export function repeated(repeats: number, rowCount: number, draw: () => FoldPlan
 }
 
 export function requireEnough(type: string, folds: number, count: number, noun: string): void {
-  if (count < folds) throw new RangeError(`${type}: cannot make ${folds} folds from ${countOf(count, noun)}.`);
+  if (count < folds)
+    throw new RangeError(`${type}: cannot make ${folds} folds from ${countOf(count, noun)}.`);
 }

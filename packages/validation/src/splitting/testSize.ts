@@ -13,5 +13,7 @@ export function countTestRows(owner: string, testSize: number, rowCount: number)
   // 0.07 * 100 is a little over 7.
   const count = testSize < 1 ? Math.ceil(testSize * rowCount * (1 - 1e-14)) : testSize;
   if (count < rowCount) return count;
-  throw new RangeError(`${owner}: a testSize of ${testSize} leaves none of ${countOf(rowCount, "row")} to train on.`);
+  throw new RangeError(
+    `${owner}: a testSize of ${testSize} leaves none of ${countOf(rowCount, "row")} to train on.`,
+  );
 }

@@ -1,5 +1,11 @@
 import { countOf, indexes, option } from "@ml/core/authoring";
-import { createSplitter, type FoldPlan, type RowLayout, requireFoldMemory, type Splitter } from "./splitter.js";
+import {
+  createSplitter,
+  type FoldPlan,
+  type RowLayout,
+  requireFoldMemory,
+  type Splitter,
+} from "./splitter.js";
 
 export interface TimeSeriesSplitOptions {
   /** Default 5. */
