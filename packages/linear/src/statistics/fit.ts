@@ -1,0 +1,125 @@
+// From a sample to a fitted model.
+import { countOf, listValues, moments } from "@ml/core/authoring";
+import type { FormulaDesign } from "../formula/design.js";
+import { FormulaError } from "../formula/formulaError.js";
+import type { LeastSquaresFit } from "../solvers/leastSquares.js";
+import { isLeastSquares } from "./families.js";
+import { aliasedNames, type FittedModel, finiteOrNull } from "./fittedModel.js";
+import { type Control, linearise, maximiseLikelihood, type Optimum, pointAt, regress } from "./irls.js";
+import { likelihoodOf } from "./likelihood.js";
+import { linearPredictor } from "./linearPredictor.js";
+import { fiveNumbers, residualsOf } from "./residuals.js";
+import { observationCount, type Sample } from "./sample.js";
+
+/** A sample, with what the model is to remember of where it came from. */
+export interface Problem {
+  readonly type: string;
+  readonly formula: string;
+  readonly design: FormulaDesign;
+  readonly sample: Sample;
+  readonly rows: Int32Array;
+  readonly omittedRows: number;
+}
+
+interface Solved {
+  readonly solution: LeastSquaresFit;
+  readonly optimum: Optimum;
+  readonly nullDeviance: number;
+  readonly pearsonChiSquared: number;
+}
+
+const sumOfSquares = (values: Float64Array) => values.reduce((total, value) => total + value * value, 0);
+
+function solveLinear(sample: Sample): Solved {
+  const solution = regress(sample, sample.y, sample.weights, true);
+  const { rank, residualSumOfSquares: deviance } = solution;
+  const eta = linearPredictor(solution, sample);
+  return {
+    solution,
+    optimum: { eta, means: eta, deviance, rank, iterations: 1, outcome: "converged" },
+    nullDeviance: deviance + sumOfSquares(solution.effects),
+    pearsonChiSquared: deviance,
+  };
+}
+
+/** The deviance of the intercept and the offset alone. */
+function nullDevianceOf(sample: Sample): number {
+  const { family, y, weights, offset, intercept } = sample;
+  if (intercept && offset)
+    return maximiseLikelihood({ ...sample, matrix: sample.matrix.with([]) })?.deviance ?? Infinity;
+  const level = intercept ? family.link(moments(y, weights).mean) : 0;
+  return pointAt(offset ?? new Float64Array(y.length).fill(level), sample).deviance;
+}
+
+function cannotStart({ sample: { family, y, weights }, design }: Problem): Error {
+  const { mean, deviation } = moments(y, weights);
+  const problem =
+    deviation === 0 && !Number.isFinite(family.link(mean))
+      ? `The response is ${mean} in every row, so no finite coefficients fit it.`
+      : `With the ${family.linkName} link, no start was found that gives every row a possible mean. Try another link.`;
+  return new FormulaError(problem, design.response.place);
+}
+
+function solveGeneralised(problem: Problem, control: Control): Solved {
+  const { sample } = problem;
+  const optimum = maximiseLikelihood(sample, control);
+  if (!optimum) throw cannotStart(problem);
+  // η is a combination of the columns, so regressing it on them reads off the coefficients.
+  const solution = regress(sample, optimum.eta, linearise(optimum, sample).weights, true);
+  const pearsonChiSquared = sumOfSquares(residualsOf(sample, optimum, "pearson"));
+  return { solution, optimum, nullDeviance: nullDevianceOf(sample), pearsonChiSquared };
+}
+
+function warningsFor(model: Omit<FittedModel, "warnings">, { family, y, weights, trials }: Sample): string[] {
+  const { outcome, iterations, deviance, nullDeviance } = model.statistics;
+  const aliased = aliasedNames(model);
+  const df = model.statistics.observations - model.solution.rank;
+  const isWhole = (count: number) => Math.abs(count - Math.round(count)) < 1e-3;
+  const countAt = (value: number, row: number) =>
+    family.name === "binomial" && value < 1 ? value * (trials?.[row] ?? weights?.[row] ?? 1) : value;
+  return [
+    aliased.length > 0 &&
+      `Aliased, so without an estimate: ${listValues(aliased)}. Each is a combination of the terms before it.`,
+    outcome === "separated" &&
+      "Separation: the terms predict some rows perfectly, so the likelihood has no maximum. Some coefficients " +
+        "are on their way to infinity, and their estimates, errors and p-values mean nothing.",
+    outcome === "stalled" &&
+      `The fit did not converge in ${countOf(iterations, "iteration")}. The best fit may have a mean at the edge ` +
+        "of what is possible. Try another link, or raise maxIter.",
+    family.hasDispersion &&
+      df === 0 &&
+      "There are as many coefficients as rows, so there are no standard errors.",
+    family.hasDispersion &&
+      df > 0 &&
+      deviance <= 1e-28 * (nullDeviance ?? 0) &&
+      "The fit is perfect up to rounding, so its standard errors and p-values mean nothing.",
+    !family.hasDispersion &&
+      !y.every((value, row) => isWhole(countAt(value, row))) &&
+      `The ${family.name} family is for counts, and some are not whole numbers. The errors and the AIC assume that they are.`,
+  ].filter((warning) => warning !== false);
+}
+
+export function fitModel(problem: Problem, control: Control = {}): FittedModel {
+  const { type, formula, design, sample, rows, omittedRows } = problem;
+  const { family } = sample;
+  const solved = isLeastSquares(family) ? solveLinear(sample) : solveGeneralised(problem, control);
+  const { solution, optimum, nullDeviance, pearsonChiSquared } = solved;
+  const { deviance, iterations, outcome } = optimum;
+  if (![deviance, pearsonChiSquared, solution.intercept, ...solution.coefficients].every(Number.isFinite)) {
+    throw new RangeError(`${type}: the numbers overflow. Rescale the largest or the smallest columns.`);
+  }
+  const statistics = {
+    observations: observationCount(sample),
+    omittedRows,
+    isWeighted: sample.weights !== undefined,
+    deviance,
+    nullDeviance: finiteOrNull(nullDeviance),
+    pearsonChiSquared,
+    logLikelihood: finiteOrNull(likelihoodOf(sample)(deviance)),
+    residualQuantiles: fiveNumbers(residualsOf(sample, optimum, "deviance")),
+    iterations,
+    outcome,
+  };
+  const model = { type, formula, design, family, classes: sample.classes ?? null, solution, statistics };
+  return { ...model, warnings: warningsFor(model, sample), training: { sample, point: optimum, rows } };
+}

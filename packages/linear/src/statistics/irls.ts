@@ -1,0 +1,149 @@
+// Maximum likelihood by iteratively reweighted least squares (Fisher scoring). Each step regresses the working
+// response η + (y − μ) / μ′ on X, with the weights w μ′² / V(μ), and is halved until it lowers the deviance.
+import type { FitOptions } from "@ml/core";
+import { moments } from "@ml/core/authoring";
+import { type LeastSquaresFit, leastSquares } from "../solvers/leastSquares.js";
+import { linearPredictor } from "./linearPredictor.js";
+import type { Sample } from "./sample.js";
+import { separatesAlong } from "./separation.js";
+
+export const MAX_ITERATIONS = 200;
+const MAX_HALVINGS = 40;
+/** The fit is done once a step promises no more than this share of the deviance. */
+const TOLERANCE = 1e-17;
+/** Below this share, a step's gain may be lost in the rounding of the deviance. */
+const NEARLY_DONE = 1e-8;
+const ROUNDING = 1e-13;
+
+export type Outcome = "converged" | "separated" | "stalled";
+
+export interface Point {
+  readonly eta: Float64Array;
+  readonly means: Float64Array;
+  /** Infinite if some mean is impossible. */
+  readonly deviance: number;
+}
+
+export interface Optimum extends Point {
+  readonly rank: number;
+  readonly iterations: number;
+  readonly outcome: Outcome;
+}
+
+export interface Control extends Pick<FitOptions, "onProgress" | "signal"> {
+  readonly maxIter?: number;
+  /** A linear predictor near the solution. It need not be one that the model can give. */
+  readonly guess?: Float64Array;
+}
+
+export function pointAt(eta: Float64Array, { family, y, weights }: Sample): Point {
+  const means = new Float64Array(eta.length);
+  let deviance = 0;
+  for (let row = 0; row < eta.length; row++) {
+    const mean = family.mean(eta[row]);
+    const weight = weights ? weights[row] : 1;
+    means[row] = mean;
+    if (weight > 0) deviance += family.isMean(mean) ? weight * family.unitDeviance(y[row], mean) : Infinity;
+  }
+  return { eta, means, deviance: Number.isNaN(deviance) ? Infinity : Math.max(0, deviance) };
+}
+
+/** The weights and residuals of the least-squares problem that approximates the deviance near a point. */
+export function linearise(
+  { eta, means }: Omit<Point, "deviance">,
+  { family, y, weights: priorWeights }: Sample,
+) {
+  const weights = new Float64Array(eta.length);
+  const residuals = new Float64Array(eta.length);
+  for (let row = 0; row < eta.length; row++) {
+    const prior = priorWeights ? priorWeights[row] : 1;
+    if (prior === 0) continue;
+    const slope = family.slope(eta[row], means[row]);
+    weights[row] = prior * slope * (slope / family.variance(means[row]));
+    residuals[row] = (y[row] - means[row]) / slope;
+  }
+  return { weights, residuals };
+}
+
+/** Regresses `targets`, less the offset, on the sample's columns. */
+export function regress(
+  { matrix, offset, intercept }: Sample,
+  targets: Float64Array,
+  weights: Float64Array | undefined,
+  precise: boolean,
+): LeastSquaresFit {
+  const net = offset ? targets.map((target, row) => target - offset[row]) : targets;
+  return leastSquares({ rows: matrix, width: matrix.width, targets: net, weights, intercept }, { precise });
+}
+
+/** A full step from a point, and the fall in deviance that it promises: Σ w Δη². */
+function scoringStep(point: Point, sample: Sample) {
+  const { weights, residuals } = linearise(point, sample);
+  // Solving for the change keeps the solver's rounding in proportion to it. Only η is ever added up.
+  const fit = regress({ ...sample, offset: undefined }, residuals, weights, false);
+  const change = linearPredictor(fit, { matrix: sample.matrix, offset: undefined });
+  let promise = 0;
+  for (let row = 0; row < change.length; row++) promise += weights[row] * change[row] * change[row];
+  return { change, promise, rank: fit.rank };
+}
+
+function descend(from: Point, change: Float64Array, sample: Sample): Point | undefined {
+  for (let halvings = 0, length = 1; halvings <= MAX_HALVINGS; halvings++, length /= 2) {
+    const eta = new Float64Array(change.length);
+    for (let row = 0; row < eta.length; row++) eta[row] = from.eta[row] + length * change[row];
+    const point = pointAt(eta, sample);
+    if (point.deviance <= from.deviance * (1 + ROUNDING)) return point;
+  }
+  return undefined;
+}
+
+/**
+ * The better of two points of the model: one step from a guess, by default halfway between each y and the mean;
+ * and the mean itself, from which halving converges even where that step would diverge.
+ */
+function startingPoint(sample: Sample, guess?: Float64Array): Point {
+  const { family, y, weights, offset, intercept } = sample;
+  const { mean } = moments(y, weights);
+  const level = intercept ? family.link(mean) - (offset ? moments(offset, weights).mean : 0) : 0;
+  const flat = pointAt(
+    y.map((_, row) => level + (offset?.[row] ?? 0)),
+    sample,
+  );
+  const guessed = pointAt(guess ?? y.map((value) => family.link(value / 2 + mean / 2)), sample);
+  if (guessed.deviance === Infinity || !guessed.eta.every(Number.isFinite)) return flat;
+  const working = linearise(guessed, sample);
+  const targets = guessed.eta.map((eta, row) => eta + working.residuals[row]);
+  const stepped = pointAt(linearPredictor(regress(sample, targets, working.weights, false), sample), sample);
+  return stepped.deviance < flat.deviance ? stepped : flat;
+}
+
+/** Undefined if it finds no coefficients that give every row a possible mean. */
+export function maximiseLikelihood(sample: Sample, control: Control = {}): Optimum | undefined {
+  const { maxIter = MAX_ITERATIONS, onProgress, signal } = control;
+  let point = startingPoint(sample, control.guess);
+  if (point.deviance === Infinity || !point.eta.every(Number.isFinite)) return undefined;
+  // A perfect fit has no deviance to take a share of.
+  const floor = sample.family.hasDispersion ? 1e-8 * point.deviance : 0.1;
+  for (let iterations = 1, lastPromise = Infinity; ; iterations++) {
+    const { change, promise, rank } = scoringStep(point, sample);
+    const share = promise / (point.deviance + floor);
+    const isNearlyDone = !(share > NEARLY_DONE) || isRounding(change, point.eta);
+    const finish = (outcome: Outcome) => ({ ...point, rank, iterations, outcome });
+    if (isNearlyDone && separatesAlong(change, sample)) return finish("separated");
+
+    const next = descend(point, change, sample);
+    point = next ?? point;
+    onProgress?.({ completed: iterations, total: maxIter, loss: point.deviance });
+    signal?.throwIfAborted();
+    // The promises fall at least geometrically, so their last ratio predicts the next.
+    const nextShare = share * Math.min(1, iterations > 1 ? promise / lastPromise : 1);
+    const isStuck = !next || promise >= lastPromise || iterations === maxIter;
+    if (isNearlyDone && (!(nextShare > TOLERANCE) || isStuck)) return finish("converged");
+    if (!next || iterations === maxIter) return finish("stalled");
+    lastPromise = promise;
+  }
+}
+
+function isRounding(change: Float64Array, eta: Float64Array): boolean {
+  return change.every((step, row) => Math.abs(step) <= ROUNDING * (1 + Math.abs(eta[row])));
+}

@@ -1,0 +1,37 @@
+import { extent, selectQuantile } from "@ml/core/authoring";
+import type { Point } from "./irls.js";
+import type { Sample } from "./sample.js";
+
+export type ResidualType = "response" | "pearson" | "deviance";
+
+export function residualsOf(
+  { family, y, weights }: Sample,
+  { means }: Point,
+  type: ResidualType,
+): Float64Array {
+  const residuals = new Float64Array(y.length);
+  for (let row = 0; row < y.length; row++) {
+    const difference = y[row] - means[row];
+    const weight = weights ? weights[row] : 1;
+    if (type === "response") residuals[row] = difference;
+    else if (weight === 0) residuals[row] = 0;
+    else if (type === "pearson")
+      residuals[row] = difference * Math.sqrt(weight / family.variance(means[row]));
+    else
+      residuals[row] =
+        Math.sign(difference) * Math.sqrt(weight * Math.max(0, family.unitDeviance(y[row], means[row])));
+  }
+  return residuals;
+}
+
+/** The least, the quartiles and the greatest, interpolated as by R's `quantile`. It reorders the values. */
+export function fiveNumbers(values: Float64Array): number[] {
+  const ranked = (rank: number) => selectQuantile(values, (rank + 0.5) / values.length);
+  const { min, max } = extent(values);
+  const quartiles = [0.25, 0.5, 0.75].map((level) => {
+    const position = level * (values.length - 1);
+    const below = ranked(Math.floor(position));
+    return below + (position % 1) * (ranked(Math.ceil(position)) - below);
+  });
+  return [min, ...quartiles, max];
+}
