@@ -136,6 +136,16 @@ describe("svd", () => {
     },
   );
 
+  test("passes over the rounding error of large columns, to a smaller true value", () => {
+    const rows = [
+      [1, 1 / 3, 0],
+      [0.7, 0.7 / 3, 0],
+      [0, 0, 1e-40],
+    ];
+    const { values } = svdOf(rows.flat(), 3, 2);
+    expect(values[1] / 1e-40).toBeCloseTo(1, 12);
+  });
+
   test("gives all the values with a few vectors", () => {
     const { values, vectors } = svdOf(withValues([4, 3, 2, 1], 4, 9), 9, 2);
     expect(largestGap(values, [4, 3, 2, 1])).toBeLessThan(1e-14);

@@ -1,1 +1,11 @@
-export {};
+export type { PcaModel } from "./model.js";
+export type { PcaOptions, PcaSolver } from "./options.js";
+export { pca } from "./pca.js";
+export type {
+  EigenvalueRow,
+  PcaSummary,
+  PcaSummaryOptions,
+  Placement,
+  RowPlacement,
+  VariablePlacement,
+} from "./summary.js";

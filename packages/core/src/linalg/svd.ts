@@ -47,14 +47,13 @@ function leadingDirections(matrix: Dense, count: VectorCount): Decomposition & {
     const width = matrix.columnCount;
     let wanted = 0;
     let rank = 0;
-    // All the rows are turned only if another layer will follow.
-    const rowsToTurn = (squares: Float64Array) =>
-      wanted - rank <= countResolved(squares) ? wanted - rank : squares.length;
     let layer = symmetricEigen(rowProducts(matrix), matrix.rowCount, (squares) => {
       wanted = typeof count === "number" ? count : count(squares);
-      return rowsToTurn(squares);
+      // All the rows are turned only if another layer will follow.
+      return wanted <= countResolved(squares) ? wanted : squares.length;
     });
     const values = new Float64Array(Math.max(wanted, Math.min(matrix.rowCount, width)));
+    const estimates: number[] = [];
     const found = Dense.allocate(arena, wanted, width);
     let spare = Dense.allocate(arena, layer.vectors.length / matrix.rowCount, width, { cleared: false });
     let rest = matrix;
@@ -62,25 +61,22 @@ function leadingDirections(matrix: Dense, count: VectorCount): Decomposition & {
 
     while (layer.values[0] > LEAST_SQUARES) {
       const turned = combineRows(layer.vectors, rest, spare);
-      const resolved = Math.min(countResolved(layer.values), turned.rowCount);
-      for (let row = 0; row < resolved && rank < wanted; row++) {
-        if (isRounding?.(turned.row(row))) continue;
-        values[rank] = Math.min(Math.sqrt(layer.values[row]), values[rank - 1] ?? Infinity);
-        normalize(turned.row(row), found.row(rank++));
-      }
-      if (rank === wanted) {
-        const others = layer.values.subarray(resolved, resolved + values.length - rank);
-        values.set(
-          others.map((square) => Math.sqrt(Math.max(0, square))),
-          rank,
-        );
+      const resolved = countResolved(layer.values);
+      for (let row = 0; row < layer.values.length; row++) {
+        const value = Math.sqrt(Math.max(0, layer.values[row]));
+        if (rank === wanted) estimates.push(value);
+        else if (row < resolved && !isRounding?.(turned.row(row))) {
+          values[rank] = Math.min(value, values[rank - 1] ?? value);
+          normalize(turned.row(row), found.row(rank++));
+        }
       }
       if (rank === wanted || resolved === turned.rowCount) break;
       isRounding ??= roundingTest(turned);
       [rest, spare] = [turned.rows(resolved), rest];
       projectOutFully(rest, found.rows(0, rank));
-      layer = symmetricEigen(rowProducts(rest), rest.rowCount, rowsToTurn);
+      layer = symmetricEigen(rowProducts(rest), rest.rowCount);
     }
+    values.set(estimates.slice(0, values.length - rank), rank);
     return { values, vectors: found.cells.view.slice(), rank };
   });
 }

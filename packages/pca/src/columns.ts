@@ -1,0 +1,81 @@
+// What is known of each column, and how a row is centred and scaled by it.
+import { type Arena, type Design, describeColumn, sum } from "@ml/core/authoring";
+import type { Dense } from "@ml/core/linalg";
+import { ROWS_PER_TASK, StandardizeJob, standardizeRows } from "./generated/columns.js";
+import { FORMAT } from "./options.js";
+
+/** Variances outside this range leave no room for the sums that are made of them. */
+const LEAST_VARIANCE = 1e-280;
+const GREATEST_VARIANCE = 1e280;
+
+export interface Moments {
+  /** A column's mean is origin + offset. Subtracted in turn, they centre timestamps to full precision. */
+  readonly origin: Float64Array;
+  readonly offsets: Float64Array;
+  /** With the divisor n. */
+  readonly variances: Float64Array;
+}
+
+export interface Columns extends Moments {
+  /** What each column is divided by. */
+  readonly scales: Float64Array;
+}
+
+export function withScales({ origin, offsets, variances }: Moments, scale: boolean): Columns {
+  const scales = variances.map((variance) => (scale && variance > 0 ? Math.sqrt(variance) : 1));
+  return { origin, offsets, variances, scales };
+}
+
+/** The variances of the columns once they are scaled. */
+export function scaledVariances({ variances, scales }: Columns): Float64Array {
+  return variances.map((variance, column) => variance / scales[column] ** 2);
+}
+
+export function totalVariance(columns: Columns): number {
+  return sum(scaledVariances(columns));
+}
+
+/** Throws unless some column varies, and the squares of all that matter fit in a double. */
+export function requireUsable({ origin, offsets, variances }: Moments, design: Design, scale: boolean): void {
+  const isTiny = (column: number) => {
+    const size = Math.abs(origin[column]) + Math.abs(offsets[column]) + variances[column];
+    return variances[column] < LEAST_VARIANCE && size > 0 && size ** 2 < LEAST_VARIANCE / Number.EPSILON ** 2;
+  };
+  const noneVaries = variances.every((variance) => variance < LEAST_VARIANCE);
+  for (let column = 0; column < variances.length; column++) {
+    const overflows = !(variances[column] < GREATEST_VARIANCE);
+    if (!overflows && !((scale || noneVaries) && isTiny(column))) continue;
+    throw new RangeError(
+      `${FORMAT.type}: the squares of ${describeColumn(design.outputSchema, column)} ` +
+        "overflow or underflow a double. Put standardScaler() before it in a pipeline.",
+    );
+  }
+  if (noneVaries)
+    throw new RangeError(`${FORMAT.type}: every column is constant, so there is no variance to analyse.`);
+}
+
+export function prepareStandardizing(arena: Arena, { origin, offsets, scales }: Columns): StandardizeJob {
+  return arena.struct(StandardizeJob, {
+    width: origin.length,
+    origin: arena.copy(Float64Array, origin),
+    offsets: arena.copy(Float64Array, offsets),
+    columnFactors: arena.copy(
+      Float64Array,
+      scales.map((scale) => 1 / scale),
+    ),
+  });
+}
+
+/** Centres and scales the rows in place. */
+export function standardize(
+  arena: Arena,
+  job: StandardizeJob,
+  { cells, rowCount, columnCount }: Dense,
+): void {
+  job.cells = cells;
+  job.rowCount = rowCount;
+  arena.run(standardizeRows, job, {
+    tasks: Math.ceil(rowCount / ROWS_PER_TASK),
+    nanoseconds: (rowCount * columnCount) / 2,
+  });
+}
