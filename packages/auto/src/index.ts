@@ -1,5 +1,6 @@
 export { alignToSchema, columnTypesOf } from "./columns/alignToSchema.js";
 export type { LeftOutColumn } from "./columns/chooseFeatures.js";
+export { countsRows, identifierReason } from "./columns/identifiers.js";
 export * from "./exploring/index.js";
 export { defaultFamily, type ModelFamily, modelFamilies } from "./families.js";
 export { allModelTypes, loadAnyModel } from "./loadAnyModel.js";

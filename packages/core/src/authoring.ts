@@ -40,7 +40,7 @@ export type { TypedArray } from "./runtime/heap.js";
 export { type Records, type Span, Struct } from "./runtime/heap.js";
 export type { Kernel } from "./runtime/kernel.js";
 export { threadsToUse, withArena } from "./runtime/lifetime.js";
-export { requireMemory } from "./runtime/memoryLimit.js";
+export { memoryLimit, requireMemory } from "./runtime/memoryLimit.js";
 export { type RowSource, rowsPerBlock, selectRows, streamRows } from "./runtime/streamRows.js";
 export {
   packArray,

@@ -124,8 +124,11 @@ export type Clusterer = Learner<"clustering", object, FitWithoutTarget<ClusterMo
 export type AnomalyDetector = Learner<"anomaly", object, FitWithoutTarget<AnomalyModel>>;
 export type AnyLearner = Regressor | Classifier | Transformer | Clusterer | AnomalyDetector;
 
+/** A model, or the state of something that goes on learning. */
+export type Saveable = Pick<Model, "type" | "toJSON">;
+
 /** What `loadModel` needs to know of a learner's function. */
-export interface ModelType<Loaded extends Model = AnyModel> {
+export interface ModelType<Loaded extends Saveable = AnyModel> {
   readonly type: string;
   /** The newest format that it reads, and the one that it writes. */
   readonly formatVersion: number;

@@ -6,7 +6,7 @@ const ADDRESSABLE_BYTES = 2 ** 32 - 2 ** 16;
 
 let limit: number | undefined;
 
-function memoryLimit(): number {
+export function memoryLimit(): number {
   limit ??= Math.min(
     ADDRESSABLE_BYTES,
     nodeProcess()?.getBuiltinModule("node:os").totalmem() || Infinity,

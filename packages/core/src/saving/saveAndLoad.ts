@@ -1,13 +1,5 @@
 import { isPlainObject } from "../learner/options.js";
-import type {
-  AnyModel,
-  ClassifierModel,
-  Model,
-  ModelType,
-  RegressorModel,
-  SavedModel,
-  TransformerModel,
-} from "../learner/types.js";
+import type { AnyModel, ModelType, Saveable, SavedModel } from "../learner/types.js";
 import { describeValue } from "../messages.js";
 import { requireWritable } from "./base64.js";
 import { checksumOf } from "./checksum.js";
@@ -29,7 +21,7 @@ export function saveModel({ type, formatVersion }: Omit<ModelType, "load">, fiel
 /** A failure that is already explained, and is not damage. */
 class CannotLoad extends Error {}
 
-function loadParsed(saved: unknown, types: readonly ModelType<Model>[]): AnyModel {
+function loadParsed(saved: unknown, types: readonly ModelType<Saveable>[]): AnyModel {
   if (!isPlainObject(saved) || typeof saved.type !== "string" || !Number.isInteger(saved.formatVersion)) {
     throw new CannotLoad("This is not a saved model, or it is damaged: it has no type and format version.");
   }
@@ -56,15 +48,11 @@ type ModelsOf<Type> = Type extends { type: "pipeline" }
     ? Made
     : never;
 type Predictors<Models> = Models extends { task: "transform" } ? never : Models;
-type PlainModel<Models> = Models extends { task: "regression" }
-  ? RegressorModel
-  : Models extends { task: "classification" }
-    ? ClassifierModel
-    : TransformerModel;
+type PlainModel<Models> = Models extends { task: infer Kind } ? Extract<AnyModel, { task: Kind }> : never;
 type Outermost<Models> = [Predictors<Models>] extends [never] ? Models : Predictors<Models>;
 
 /** The model that a list of types loads: that of a predictor if it has one. A pipeline has the members of its last step's task. */
-type Loaded<Types extends readonly ModelType<Model>[]> = [
+type Loaded<Types extends readonly ModelType<Saveable>[]> = [
   Extract<Types[number], { type: "pipeline" }>,
 ] extends [never]
   ? Outermost<ModelsOf<Types[number]>>
@@ -74,7 +62,7 @@ type Loaded<Types extends readonly ModelType<Model>[]> = [
  * Loads what `JSON.stringify(model)` wrote, from the text or from its parsed value. `types` are the
  * learners' functions, one for each kind of model inside; naming them keeps the rest out of a bundle.
  */
-export function loadModel<const Types extends readonly ModelType<Model>[]>(
+export function loadModel<const Types extends readonly ModelType<Saveable>[]>(
   saved: string | object,
   types: Types,
 ): Loaded<Types> {
