@@ -1,7 +1,7 @@
 // A precedence-climbing parser for the part of R's grammar that formulas use.
 import { countOf, describeValue } from "@ml/core/authoring";
 import { FormulaError } from "./formulaError.js";
-import type { Argument, Chain, Expression, Formula, Place } from "./syntax.js";
+import { type Argument, type Chain, type Expression, type Formula, namesIn, type Place } from "./syntax.js";
 import { type Token, tokenize } from "./tokenize.js";
 
 const MAX_LENGTH = 100_000;
@@ -168,4 +168,11 @@ export function parseFormula(text: string): Formula {
 
 export function parseExpression(text: string): Expression {
   return parseAll(text, (parser) => parser.expression());
+}
+
+/** The names that a formula mentions, so that only those columns need be read. Null if it has a dot. */
+export function formulaColumns(text: string): string[] | null {
+  const { left, right } = parseFormula(text);
+  if (tokenize(text).some((token) => token.kind === "word" && token.text === ".")) return null;
+  return [...new Set([...(left ? namesIn(left) : []), ...namesIn(right)].map(({ name }) => name))];
 }

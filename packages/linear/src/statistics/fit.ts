@@ -1,15 +1,16 @@
 // From a sample to a fitted model.
-import { countOf, listValues, moments } from "@ml/core/authoring";
+import { moments } from "@ml/core/authoring";
 import type { FormulaDesign } from "../formula/design.js";
 import { FormulaError } from "../formula/formulaError.js";
 import type { LeastSquaresFit } from "../solvers/leastSquares.js";
 import { isLeastSquares } from "./families.js";
-import { aliasedNames, type FittedModel, finiteOrNull } from "./fittedModel.js";
+import { type FittedModel, finiteOrNull } from "./fittedModel.js";
 import { type Control, linearise, maximiseLikelihood, type Optimum, pointAt, regress } from "./irls.js";
 import { likelihoodOf } from "./likelihood.js";
 import { linearPredictor } from "./linearPredictor.js";
 import { fiveNumbers, residualsOf } from "./residuals.js";
 import { observationCount, type Sample } from "./sample.js";
+import { warningsFor } from "./warnings.js";
 
 /** A sample, with what the model is to remember of where it came from. */
 export interface Problem {
@@ -70,35 +71,6 @@ function solveGeneralised(problem: Problem, control: Control): Solved {
   return { solution, optimum, nullDeviance: nullDevianceOf(sample), pearsonChiSquared };
 }
 
-function warningsFor(model: Omit<FittedModel, "warnings">, { family, y, weights, trials }: Sample): string[] {
-  const { outcome, iterations, deviance, nullDeviance } = model.statistics;
-  const aliased = aliasedNames(model);
-  const df = model.statistics.observations - model.solution.rank;
-  const isWhole = (count: number) => Math.abs(count - Math.round(count)) < 1e-3;
-  const countAt = (value: number, row: number) =>
-    family.name === "binomial" && value < 1 ? value * (trials?.[row] ?? weights?.[row] ?? 1) : value;
-  return [
-    aliased.length > 0 &&
-      `Aliased, so without an estimate: ${listValues(aliased)}. Each is a combination of the terms before it.`,
-    outcome === "separated" &&
-      "Separation: the terms predict some rows perfectly, so the likelihood has no maximum. Some coefficients " +
-        "are on their way to infinity, and their estimates, errors and p-values mean nothing.",
-    outcome === "stalled" &&
-      `The fit did not converge in ${countOf(iterations, "iteration")}. The best fit may have a mean at the edge ` +
-        "of what is possible. Try another link, or raise maxIter.",
-    family.hasDispersion &&
-      df === 0 &&
-      "There are as many coefficients as rows, so there are no standard errors.",
-    family.hasDispersion &&
-      df > 0 &&
-      deviance <= 1e-28 * (nullDeviance ?? 0) &&
-      "The fit is perfect up to rounding, so its standard errors and p-values mean nothing.",
-    !family.hasDispersion &&
-      !y.every((value, row) => isWhole(countAt(value, row))) &&
-      `The ${family.name} family is for counts, and some are not whole numbers. The errors and the AIC assume that they are.`,
-  ].filter((warning) => warning !== false);
-}
-
 export function fitModel(problem: Problem, control: Control = {}): FittedModel {
   const { type, formula, design, sample, rows, omittedRows } = problem;
   const { family } = sample;
@@ -120,6 +92,17 @@ export function fitModel(problem: Problem, control: Control = {}): FittedModel {
     iterations,
     outcome,
   };
-  const model = { type, formula, design, family, classes: sample.classes ?? null, solution, statistics };
-  return { ...model, warnings: warningsFor(model, sample), training: { sample, point: optimum, rows } };
+  const training = { sample, point: optimum, rows };
+  const model = {
+    type,
+    formula,
+    design,
+    family,
+    classes: sample.classes ?? null,
+    solution,
+    statistics,
+    training,
+    warnings: [],
+  };
+  return { ...model, warnings: warningsFor(model) };
 }

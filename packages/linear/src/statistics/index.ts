@@ -1,4 +1,5 @@
 export { FormulaError } from "../formula/formulaError.js";
+export { formulaColumns } from "../formula/parse.js";
 export type { Data } from "../formula/readColumns.js";
 export type { DropTest, TermTest } from "./anova.js";
 export { anova, type ModelComparison } from "./compare.js";

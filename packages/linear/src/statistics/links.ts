@@ -50,6 +50,6 @@ export const LINKS: Readonly<Record<LinkName, Link>> = {
   cauchit: {
     link: (mean) => (mean === 0 || mean === 1 ? (mean - 0.5) * Infinity : Math.tan(Math.PI * (mean - 0.5))),
     mean: (eta) => inside(Math.atan2(1, -eta) / Math.PI),
-    slope: (eta) => notFlat(1 / (Math.PI * (1 + eta * eta))),
+    slope: (eta) => 1 / (Math.PI * (1 + eta * eta)),
   },
 };

@@ -1,6 +1,7 @@
 // The models that `lm` and `glm` return.
 import { Matrix } from "@ml/core";
 import { columnInfo, describeValue, option, resolveOptions, schemaOf } from "@ml/core/authoring";
+import { labelOf } from "../formula/deparse.js";
 import { termLabel } from "../formula/layout.js";
 import type { Data } from "../formula/readColumns.js";
 import { type DropTest, dropTests, sequentialTests, type TermTest } from "./anova.js";
@@ -29,6 +30,8 @@ export interface SummaryOptions {
 }
 
 export interface FormulaModel<Summary> extends FormulaPredictor {
+  /** The left side of the formula. */
+  readonly response: string;
   /** The terms in their order, without the intercept. */
   readonly terms: readonly string[];
   /** The estimates by name. An aliased one is null. */
@@ -98,6 +101,7 @@ function createModel<Summary extends SummaryBase>(
   }
   const result: FormulaModel<Summary> = Object.freeze({
     ...predictorOf(model),
+    response: labelOf(design.response),
     terms: Object.freeze(design.terms.map((term) => termLabel(term, design.variables))),
     coefficients: Object.freeze(
       Object.fromEntries(estimatesOf(model).map(({ term, estimate }) => [term, estimate])),
