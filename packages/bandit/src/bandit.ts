@@ -5,7 +5,7 @@ import { type ArmSummary, summarize } from "./evaluation/summary.js";
 import { randomStream } from "./math/sampling.js";
 import { type BanditOptions, seedRule } from "./options.js";
 import type { Policy } from "./policies/policy.js";
-import type { ArmName } from "./state/arm.js";
+import type { Arm, ArmName } from "./state/arm.js";
 import { type Context, LARGEST_VALUE } from "./state/context.js";
 import type { Experience } from "./state/experience.js";
 import { compact, mergeInto } from "./state/merging.js";
@@ -66,11 +66,16 @@ export class Bandit<Name extends ArmName = ArmName> {
   update(arm: Name, reward: number, context?: Context): void {
     const experience = this.#experience;
     const rewarded = experience.find(arm);
-    const isFamiliar =
-      typeof reward === "number" && reward >= experience.lowestReward && reward <= experience.highestReward;
-    if (!isFamiliar) this.#checkReward(reward);
-    this.policy.learn(rewarded, reward, context);
-    if (!isFamiliar) experience.widenExtent(reward, reward);
+    if (typeof reward === "number" && reward >= experience.lowestReward && reward <= experience.highestReward) {
+      this.policy.learn(rewarded, reward, context);
+    } else this.#learnExtreme(rewarded, reward, context);
+  }
+
+  /** Only a reward beyond all those so far needs checking. */
+  #learnExtreme(arm: Arm, reward: number, context: unknown): void {
+    this.#checkReward(reward);
+    this.policy.learn(arm, reward, context);
+    this.#experience.widenExtent(reward, reward);
   }
 
   /** Records all of a batch, or none if any of it is refused. */

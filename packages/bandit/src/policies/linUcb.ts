@@ -51,7 +51,9 @@ class LinUcb extends Policy<LinUcbOptions> {
   }
 
   /** Pending contexts are not kept. Each narrows the bound as a context like the arm's earlier ones would. */
-  margin({ tally, pending }: Arm): number {
+  margin(arm: Arm): number {
+    const { tally } = arm;
+    const pending = this.experience.pendingPulls(arm);
     const { alpha } = this.options;
     return pending === 0 ? alpha : alpha * Math.sqrt((1 + tally.weight) / (1 + tally.weight + pending));
   }

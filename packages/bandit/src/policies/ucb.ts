@@ -49,9 +49,10 @@ class Ucb extends Policy<UcbOptions & BanditOptions> {
     return this.#span * Math.sqrt(this.options.exploration * Math.log(round));
   }
 
-  bound({ tally, pending }: Arm, reach: number): number {
+  bound(arm: Arm, reach: number): number {
+    const { tally } = arm;
     const mean = tally.weight > 0 ? tally.mean : this.experience.cautiousMean;
-    return mean + reach / Math.sqrt(tally.weight + pending);
+    return mean + reach / Math.sqrt(tally.weight + this.experience.pendingPulls(arm));
   }
 
   override get warnings(): string[] {

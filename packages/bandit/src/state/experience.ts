@@ -33,6 +33,8 @@ export class Experience {
   contextShape: ContextShape | null = null;
   /** The number of selections in the current window. */
   windowFill = 0;
+  /** The number of selections since the last reward. */
+  burst = 0;
   /** Spares most selections a search for untried arms. */
   #mayHaveUntried = true;
   #lastSelected: Arm | undefined;
@@ -94,10 +96,19 @@ export class Experience {
     return this.clock > 0 ? this.lowestReward : 0;
   }
 
+  /**
+   * How many pulls an arm's pending selections count for. In a burst, all do. Once rewards are flowing they
+   * count for no more than its rewards, so those that are lost cannot make a barely tried arm seem well known.
+   */
+  pendingPulls({ pending, tally }: Arm): number {
+    return pending === 0 || tally.weight === 0 ? pending : Math.min(pending, tally.weight + this.burst);
+  }
+
   noteSelection(arm: Arm): void {
     // A window has room for every arm, or the last of very many would never be tried.
     if (this.windowFill >= this.pendingWindow && this.windowFill >= this.active.length) this.#closeWindow();
     this.windowFill++;
+    this.burst++;
     arm.recentPending++;
     this.#lastSelected = arm;
   }
@@ -111,6 +122,7 @@ export class Experience {
     this.clock++;
     if (this.discount < 1) this.#fade(arm);
     this.weight++;
+    this.burst = 0;
     arm.settle();
     arm.tally.add(reward);
     arm.tally.updateMean();

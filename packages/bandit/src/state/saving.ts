@@ -18,7 +18,7 @@ function saveTally({ count, weight, origin, excess, squares, time, regression }:
 
 /** The arms' tallies are the sums of the ledgers, but only as saved do they have the same rounding. */
 export function saveExperience(experience: Experience): object {
-  const { era, clock, weight, lowestReward, highestReward, contextShape, windowFill } = experience;
+  const { era, clock, weight, lowestReward, highestReward, contextShape, windowFill, burst } = experience;
   return {
     era,
     clock,
@@ -26,6 +26,7 @@ export function saveExperience(experience: Experience): object {
     rewardExtent: clock > 0 ? [lowestReward, highestReward] : null,
     contextShape: structuredClone(contextShape),
     windowFill,
+    burst,
     arms: [...experience.arms.values()].map(
       ({ name, changes, recentPending, olderPending, retryAt, tally }) => ({
         name,
@@ -64,6 +65,7 @@ function parseExperience(saved: unknown) {
     rewardExtent: v.nullable(v.strictTuple([reward, reward])),
     contextShape: v.nullable(v.union([count, v.array(v.string())])),
     windowFill: count,
+    burst: count,
     arms: v.array(
       v.object({ name, changes: count, recentPending: count, olderPending: count, retryAt: count, tally }),
     ),
