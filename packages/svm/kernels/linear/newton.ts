@@ -1,0 +1,96 @@
+// The finite Newton method of Keerthi and DeCoste (JMLR 6, 2005), inside the outer loop of state.ts.
+import { Run } from "@ml/core/kernels/solvers/runs";
+import { Span } from "@ml/core/kernels/span";
+import { solveDirectly, solveIteratively, updateCurvature } from "./direction";
+import { searchLine, updatePulls } from "./pulls";
+import { DenseRows } from "./rows";
+import { LinearJob, LinearMachine } from "./state";
+
+const STIFFENING: f64 = 3;
+/** In the inverse units of a residual. Beyond it, the Hessian would lose too many digits. */
+const MAX_STIFFNESS: f64 = 1e6;
+
+/** products = X × vector. Gives their greatest magnitude. */
+function multiplyRows(rows: DenseRows, vector: Span<f64>, products: Span<f64>): f64 {
+  let greatest = f64x2.splat(0);
+  let row = 0;
+  do {
+    const product = rows.dot(row, vector);
+    products[row] = product;
+    greatest = f64x2.pmax(greatest, f64x2.splat(abs(product)));
+  } while (++row < rows.count);
+  return f64x2.extract_lane(greatest, 0);
+}
+
+function advanceResiduals(machine: LinearMachine, distance: f64): void {
+  Run.addMultiple(machine.residuals, -distance, machine.moves, (machine.job.rows.count + 3) & -4);
+}
+
+function begin(machine: LinearMachine): void {
+  const job = machine.job;
+  const count = job.rows.count;
+  machine.stiffness = job.isSquared ? 2 : 0.5 / job.unit;
+  machine.goal = job.isSquared ? job.tolerance : 0.1 * job.unit;
+  machine.anchors.clear(count);
+  machine.pulls.clear(count);
+  machine.isCurved.clear(count);
+  machine.curvedCount = 0;
+  machine.totalPull.clear(job.rows.stride);
+  machine.residuals.copyFrom(machine.targets, count);
+  multiplyRows(job.rows, machine.parameters, machine.moves);
+  advanceResiduals(machine, 1);
+  updatePulls(machine);
+}
+
+/** Gives whether the objective with the present anchors is now at its minimum. */
+function takeNewtonStep(machine: LinearMachine): bool {
+  const job = machine.job;
+  const rows = job.rows;
+  machine.descent.copyFrom(machine.totalPull, rows.stride);
+  for (let column = 0; column < rows.interceptColumn; column++)
+    machine.descent[column] -= machine.parameters[column];
+  if (job.isDirect) solveDirectly(machine);
+  else solveIteratively(machine);
+
+  const greatestMove = multiplyRows(rows, machine.direction, machine.moves);
+  // So near the minimum, a line search would see only rounding.
+  const distance = greatestMove <= 1e-3 * job.tolerance ? 1 : searchLine(machine);
+  Run.addMultiple(machine.parameters, distance, machine.direction, rows.stride);
+  advanceResiduals(machine, distance);
+  updatePulls(machine);
+  return greatestMove * max(1, distance) <= machine.goal;
+}
+
+/** How far a decision value is, at worst, from where the unsmoothed loss would have it. */
+function violationOf(machine: LinearMachine): f64 {
+  let greatest = f64x2.splat(0);
+  for (let row = 0; row < machine.job.rows.count; row += 2) {
+    const drift = f64x2.abs(f64x2.sub(machine.pulls.vector(row), machine.anchors.vector(row)));
+    greatest = f64x2.pmax(greatest, v128.and(drift, f64x2.gt(machine.costs.vector(row), f64x2.splat(0))));
+  }
+  return max(f64x2.extract_lane(greatest, 0), f64x2.extract_lane(greatest, 1)) / machine.stiffness;
+}
+
+/** Gives whether the problem is solved, or else sets up the next minimisation. */
+function moveAnchors(machine: LinearMachine): bool {
+  const job = machine.job;
+  const violation = violationOf(machine);
+  if (violation <= job.tolerance && machine.goal <= job.tolerance) return true;
+  machine.anchors.copyFrom(machine.pulls, job.rows.count);
+  machine.stiffness = min(STIFFENING * machine.stiffness, MAX_STIFFNESS / job.unit);
+  machine.goal = max(job.tolerance, min(machine.goal, 0.1 * violation));
+  if (job.isDirect) updateCurvature(machine);
+  updatePulls(machine);
+  return false;
+}
+
+/** Gives one machine a turn of a few steps. */
+export function descend(job: LinearJob, task: i32): void {
+  const machine = job.machines.at(task);
+  if (machine.steps === 0) begin(machine);
+  for (let step = 0; step < job.stepsPerTurn && !machine.finished; step++) {
+    machine.converged = takeNewtonStep(machine) && (job.isSquared || moveAnchors(machine));
+    machine.steps++;
+    machine.finished = machine.converged || machine.steps >= job.maxSteps;
+  }
+}

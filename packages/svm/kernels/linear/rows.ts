@@ -1,0 +1,54 @@
+// All that the linear solver asks of X. Another layout, such as sparse rows, needs only these operations.
+import { addTile, TILE } from "@ml/core/kernels/linalg/tile";
+import { Run } from "@ml/core/kernels/solvers/runs";
+import { Span } from "@ml/core/kernels/span";
+
+/** So many rows go through the tiles of an outer product at once. */
+export const OUTER_ROWS: i32 = 48;
+
+/** Rows that end in a 1 for the intercept, and then zeros up to a multiple of 4. */
+@unmanaged
+export class DenseRows {
+  cells: Span<f64>;
+  count: i32;
+  stride: i32;
+  interceptColumn: i32;
+
+  @inline dot(row: i32, vector: Span<f64>): f64 {
+    return Run.dot(this.cells.from(row * this.stride), vector, this.stride);
+  }
+
+  /** vector += factor × row. */
+  @inline addTo(vector: Span<f64>, factor: f64, row: i32): void {
+    Run.addMultiple(vector, factor, this.cells.from(row * this.stride), this.stride);
+  }
+
+  /** The upper triangle of square += Σ factorₖ xₖ xₖᵀ, for up to OUTER_ROWS rows. `panels` has room for them twice. */
+  addOuterProducts(
+    square: Span<f64>,
+    rows: Span<i32>,
+    factors: Span<f64>,
+    count: i32,
+    panels: Span<f64>,
+  ): void {
+    const stride = this.stride;
+    const scaledPanels = panels.from(count * stride);
+    for (let listed = 0; listed < count; listed++) {
+      const row = this.cells.from(rows[listed] * stride);
+      const factor = f64x2.splat(factors[listed]);
+      for (let column = 0; column < stride; column += TILE) {
+        const place = column * count + listed * TILE;
+        panels.setVector(place, row.vector(column));
+        panels.setVector(place + 2, row.vector(column + 2));
+        scaledPanels.setVector(place, f64x2.mul(factor, row.vector(column)));
+        scaledPanels.setVector(place + 2, f64x2.mul(factor, row.vector(column + 2)));
+      }
+    }
+    for (let top = 0; top < stride; top += TILE) {
+      for (let left = top; left < stride; left += TILE) {
+        const corner = square.from(top * stride + left);
+        addTile(scaledPanels.from(top * count), panels.from(left * count), count, corner, stride);
+      }
+    }
+  }
+}

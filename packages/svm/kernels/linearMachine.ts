@@ -1,0 +1,2 @@
+export { descend } from "./linear/newton";
+export { OUTER_ROWS } from "./linear/rows";

@@ -1,0 +1,194 @@
+// K(x, z) of one row x with many points z. Fitting and predicting both spend most of their time here.
+import { Span } from "@ml/core/kernels/span";
+import { Vector } from "@ml/core/kernels/vectorMath";
+
+export const LINEAR: i32 = 0;
+export const POLYNOMIAL: i32 = 1;
+export const RADIAL: i32 = 2;
+export const SIGMOID: i32 = 3;
+
+/** Points are evaluated in runs whose start and length are multiples of this. */
+export const POINT_MULTIPLE: i32 = 16;
+
+/**
+ * Points are stored in panels: a cache line holds one column of 16 floats or 8 doubles, and the
+ * next line their next column. So each lane of a vector works on its own point, with no shuffling.
+ */
+const PANEL_BYTES: i32 = 64;
+
+/** Lower exponents would give denormal numbers, which are slow. The kernel is 0 to working precision there. */
+const LOWEST_EXPONENT: f64 = -80;
+
+@unmanaged
+export class KernelFunction {
+  kind: i32;
+  degree: i32;
+  gamma: f64;
+  coef0: f64;
+  width: i32;
+  /** Whether points and kernel values are floats, and not doubles. Only for the radial kernel. */
+  single: bool;
+
+  @inline bytesOf(count: i32): i32 {
+    return count << (this.single ? 2 : 3);
+  }
+
+  /** Puts a row at a place among the points. */
+  @inline pack(row: Span<f64>, points: Span<u8>, place: i32): void {
+    if (this.single) packPoint<f32>(row, points.as<f32>(), place, this.width);
+    else packPoint<f64>(row, points.as<f64>(), place, this.width);
+  }
+}
+
+/** Kernel values as doubles, however they are stored. */
+export class Values {
+  @inline static pair<T>(values: Span<T>, index: i32): v128 {
+    if (sizeof<T>() === 8) return values.vector(index);
+    return f64x2.promote_low_f32x4(v128.load64_zero(changetype<usize>(values.from(index))));
+  }
+
+  @inline static at<T>(values: Span<T>, index: i32): f64 {
+    return sizeof<T>() === 8 ? values.as<f64>()[index] : <f64>values.as<f32>()[index];
+  }
+}
+
+function packPoint<T>(row: Span<f64>, points: Span<T>, place: i32, width: i32): void {
+  const lanes = PANEL_BYTES / <i32>sizeof<T>();
+  const lane = place & (lanes - 1);
+  const point = points.from((place - lane) * width + lane);
+  for (let column = 0; column < width; column++) {
+    if (sizeof<T>() === 8) point.as<f64>()[column * lanes] = row[column];
+    else point.as<f32>()[column * lanes] = <f32>row[column];
+  }
+}
+
+class Panels {
+  @inline static term<T>(sum: v128, x: v128, z: v128, isDistance: bool): v128 {
+    if (!isDistance) return v128.add<T>(sum, v128.mul<T>(x, z));
+    const difference = v128.sub<T>(z, x);
+    return v128.add<T>(sum, v128.mul<T>(difference, difference));
+  }
+
+  /** |x - z|² or x · z. Distances come from differences, since |x|² - 2 x · z + |z|² cancels. */
+  @inline static compare<T>(
+    row: Span<f64>,
+    width: i32,
+    points: Span<u8>,
+    count: i32,
+    values: Span<u8>,
+    isDistance: bool,
+  ): void {
+    const rowEnd = row.from(width);
+    const valuesEnd = values.from(count * <i32>sizeof<T>());
+    let line = points;
+    let output = values;
+    do {
+      let first = f64x2.splat(0);
+      let second = first;
+      let third = first;
+      let fourth = first;
+      let cell = row;
+      do {
+        const x = sizeof<T>() === 8 ? f64x2.splat(cell[0]) : f32x4.splat(<f32>cell[0]);
+        first = Panels.term<T>(first, x, line.vector(0), isDistance);
+        second = Panels.term<T>(second, x, line.vector(16), isDistance);
+        third = Panels.term<T>(third, x, line.vector(32), isDistance);
+        fourth = Panels.term<T>(fourth, x, line.vector(48), isDistance);
+        line = line.from(PANEL_BYTES);
+        cell = cell.from(1);
+      } while (cell !== rowEnd);
+      output.setVector(0, first);
+      output.setVector(16, second);
+      output.setVector(32, third);
+      output.setVector(48, fourth);
+      output = output.from(PANEL_BYTES);
+    } while (output !== valuesEnd);
+  }
+}
+
+/** exp(-γ d) = 2ᵏ eʳ in floats, with |r| ≤ ln 2 / 2 and eʳ from its Taylor series. */
+function radialOfFloats(distances: Span<f32>, count: i32, gamma: f32): void {
+  // Adding 1.5 × 2²³ rounds a float to a whole number, and leaves that number in its low bits.
+  const rounder = f32x4.splat(12582912);
+  let place = 0;
+  do {
+    const exponent = f32x4.mul(distances.vector(place), f32x4.splat(-gamma));
+    const x = f32x4.pmax(f32x4.splat(<f32>LOWEST_EXPONENT), exponent);
+    const rounded = f32x4.add(f32x4.mul(x, f32x4.splat(<f32>Math.LOG2E)), rounder);
+    const r = f32x4.sub(x, f32x4.mul(f32x4.sub(rounded, rounder), f32x4.splat(<f32>Math.LN2)));
+    const r2 = f32x4.mul(r, r);
+    const high = f32x4.add(floatLine(1.0 / 24, 1.0 / 120, r), f32x4.mul(r2, f32x4.splat(1.0 / 720)));
+    const middle = f32x4.add(floatLine(1.0 / 2, 1.0 / 6, r), f32x4.mul(r2, high));
+    const series = f32x4.add(f32x4.splat(1), f32x4.add(r, f32x4.mul(r2, middle)));
+    distances.setVector(place, i32x4.add(series, i32x4.shl(rounded, 23)));
+    place += 4;
+  } while (place < count);
+}
+
+function floatLine(intercept: f32, slope: f32, x: v128): v128 {
+  return f32x4.add(f32x4.splat(intercept), f32x4.mul(f32x4.splat(slope), x));
+}
+
+function radialOfDoubles(distances: Span<f64>, count: i32, gamma: f64): void {
+  let place = 0;
+  do {
+    const exponent = f64x2.mul(distances.vector(place), f64x2.splat(-gamma));
+    distances.setVector(place, Vector.exp(f64x2.pmax(f64x2.splat(LOWEST_EXPONENT), exponent)));
+    place += 2;
+  } while (place < count);
+}
+
+/** (γ p + c)ᵈ, by repeated squaring. */
+function polynomialOf(products: Span<f64>, count: i32, kernel: KernelFunction): void {
+  const gamma = f64x2.splat(kernel.gamma);
+  const coef0 = f64x2.splat(kernel.coef0);
+  const degree = kernel.degree;
+  for (let place = 0; place < count; place += 2) {
+    let square = Vector.line(coef0, gamma, products.vector(place));
+    let power = degree & 1 ? square : f64x2.splat(1);
+    for (let bits = degree >> 1; bits > 0; bits >>= 1) {
+      square = f64x2.mul(square, square);
+      if (bits & 1) power = f64x2.mul(power, square);
+    }
+    products.setVector(place, power);
+  }
+}
+
+/** tanh(γ p + c), where tanh t = 1 - 2 / (e²ᵗ + 1). */
+function sigmoidOf(products: Span<f64>, count: i32, gamma: f64, coef0: f64): void {
+  const one = f64x2.splat(1);
+  let place = 0;
+  do {
+    const twice = Vector.line(f64x2.splat(2 * coef0), f64x2.splat(2 * gamma), products.vector(place));
+    products.setVector(place, f64x2.sub(one, f64x2.div(f64x2.splat(2), f64x2.add(Vector.exp(twice), one))));
+    place += 2;
+  } while (place < count);
+}
+
+/** Turns squared distances (for the radial kernel) or dot products into kernel values. */
+export function applyKernel(kernel: KernelFunction, values: Span<f64>, count: i32): void {
+  if (kernel.kind === RADIAL) radialOfDoubles(values, count, kernel.gamma);
+  else if (kernel.kind === POLYNOMIAL) polynomialOf(values, count, kernel);
+  else if (kernel.kind === SIGMOID) sigmoidOf(values, count, kernel.gamma, kernel.coef0);
+}
+
+/** Writes the kernel values of `row` with `count` points, from the point `start` on. */
+export function evaluate(
+  kernel: KernelFunction,
+  row: Span<f64>,
+  points: Span<u8>,
+  start: i32,
+  count: i32,
+  values: Span<u8>,
+): void {
+  const width = kernel.width;
+  const run = points.from(kernel.bytesOf(start * width));
+  if (kernel.single) {
+    Panels.compare<f32>(row, width, run, count, values, true);
+    radialOfFloats(values.as<f32>(), count, <f32>kernel.gamma);
+    return;
+  }
+  if (kernel.kind === RADIAL) Panels.compare<f64>(row, width, run, count, values, true);
+  else Panels.compare<f64>(row, width, run, count, values, false);
+  applyKernel(kernel, values.as<f64>(), count);
+}

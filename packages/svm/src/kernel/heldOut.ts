@@ -1,0 +1,115 @@
+// The decision values that a two-class machine would give its training rows if it had not seen them.
+//
+// Leaving out a row that is no support vector changes nothing, so its value is known already. A sample
+// of the support vectors is really left out, by going on from the solution, which takes few steps. The
+// others are taken to fall back as far as a sampled one of their kind did.
+import type { Arena } from "@ml/core/authoring";
+import { Dual } from "./dualSolver.js";
+
+/** At most one support vector in so many is left out at a time. */
+const LEAST_SPACING = 6;
+const FEWEST_PROBES = 24;
+const MOST_PROBES = 128;
+/** Rows farther than this from the margin are taken to stay on their side of it. */
+const BAND = 0.5;
+/** Up to this size, every row may move. */
+const SMALL_PROBLEM = 256;
+/** A row whose target is moved this far to the wrong side has the coefficient 0, as if it were absent. */
+const EXILE = 1e6;
+
+export const PROBE_TOLERANCE = 0.1;
+
+/** The solved problem with some support vectors left out. They are its first variables. */
+export interface Probe {
+  readonly leftOut: readonly number[];
+  readonly dual: Dual;
+}
+
+/** The target of a variable, ±1. */
+export function signOf(upper: Float64Array, variable: number): number {
+  return upper[variable] > 0 ? 1 : -1;
+}
+
+/** The support vectors, but for one that is all of its class. Each class's variables are together. */
+function removableVariables(solved: Dual): number[] {
+  const coefficients = solved.coefficients.view;
+  const upper = solved.upper.view;
+  const removable: number[] = [];
+  for (let variable = 0; variable < solved.size; variable++) {
+    const neighbour = variable === 0 ? 1 : variable === solved.size - 1 ? variable - 1 : variable;
+    if (coefficients[variable] !== 0 && signOf(upper, neighbour) === signOf(upper, variable))
+      removable.push(variable);
+  }
+  return removable;
+}
+
+function movableVariables(solved: Dual): number[] {
+  const residuals = solved.residuals.view;
+  const band = solved.size <= SMALL_PROBLEM ? Infinity : BAND;
+  const movable: number[] = [];
+  for (let variable = 0; variable < solved.size; variable++) {
+    if (Math.abs(residuals[variable] - solved.intercept) < band) movable.push(variable);
+  }
+  return movable;
+}
+
+function leaveOut(arena: Arena, solved: Dual, leftOut: number[], movable: readonly number[]): Probe {
+  const isLeftOut = new Set(leftOut);
+  const variables = leftOut.concat(movable.filter((variable) => !isLeftOut.has(variable)));
+  const dual = new Dual(arena, variables.length, 100 + 20 * leftOut.length);
+  for (const field of ["rows", "lower", "upper", "coefficients", "residuals"] as const) {
+    const [from, into] = [solved[field].view, dual[field].view];
+    for (let place = 0; place < variables.length; place++) into[place] = from[variables[place]];
+  }
+  for (let place = 0; place < leftOut.length; place++) {
+    dual.residuals.view[place] -= EXILE * signOf(dual.upper.view, place);
+  }
+  return { leftOut, dual };
+}
+
+/** The problems to solve for `heldOutDecisions`. */
+export function planProbes(arena: Arena, solved: Dual): Probe[] {
+  const removable = removableVariables(solved);
+  const movable = movableVariables(solved);
+  const spacing = Math.max(LEAST_SPACING, Math.ceil(removable.length / MOST_PROBES));
+  const probes: Probe[] = [];
+  for (let round = 0, count = 0; count < Math.min(FEWEST_PROBES, removable.length); round++) {
+    const leftOut = removable.filter((_, place) => place % spacing === round);
+    probes.push(leaveOut(arena, solved, leftOut, movable));
+    count += leftOut.length;
+  }
+  return probes;
+}
+
+export function heldOutDecisions(solved: Dual, probes: readonly Probe[]): Float64Array {
+  const [lower, upper] = [solved.lower.view, solved.upper.view];
+  const [coefficients, residuals] = [solved.coefficients.view, solved.residuals.view];
+  const isAtBound = (variable: number) =>
+    Number(coefficients[variable] === lower[variable] + upper[variable]);
+
+  // How far the margins fell, for free support vectors and for those at the bound.
+  const falls: number[][] = [[], []];
+  const knownFalls = new Map<number, number>();
+  for (const { leftOut, dual } of probes) {
+    // With no row left to hold it, the intercept follows the exiles, and the probe says nothing.
+    if (!(Math.abs(dual.intercept - solved.intercept) < EXILE / 4)) continue;
+    for (const [place, variable] of leftOut.entries()) {
+      const growth = dual.residuals.view[place] - dual.intercept - (residuals[variable] - solved.intercept);
+      const fall = signOf(upper, variable) * growth + EXILE;
+      falls[isAtBound(variable)].push(fall);
+      knownFalls.set(variable, fall);
+    }
+  }
+
+  const decisions = new Float64Array(solved.size);
+  const turns = [0, 0];
+  for (let variable = 0; variable < solved.size; variable++) {
+    const sign = signOf(upper, variable);
+    decisions[variable] = sign - residuals[variable] + solved.intercept;
+    if (coefficients[variable] === 0 || knownFalls.size === 0) continue;
+    const kind = isAtBound(variable);
+    const donors = falls[kind].length > 0 ? falls[kind] : falls[1 - kind];
+    decisions[variable] -= sign * (knownFalls.get(variable) ?? donors[turns[kind]++ % donors.length]);
+  }
+  return decisions;
+}

@@ -1,0 +1,100 @@
+import type { Features, Label, SupervisedFitOptions, Target } from "@ml/core";
+import {
+  checkFitOptions,
+  defineLearner,
+  type LearnerFactory,
+  packArray,
+  parseSaved,
+  readDesign,
+  readTrainingClasses,
+  readWeights,
+  savedLabels,
+  saveModel,
+  withArena,
+} from "@ml/core/authoring";
+import * as v from "valibot";
+import { origin } from "../origin.js";
+import { type DecidingClassifier, electionMembers } from "../shared/decisions.js";
+import { weighByClass } from "../shared/fitting.js";
+import { requireLength, savedDoubles } from "../shared/saved.js";
+import {
+  deciderOf,
+  type KernelModel,
+  kernelModel,
+  type Machines,
+  packMachines,
+  unpackMachines,
+} from "./model.js";
+import { fitPairs, pairwiseElection } from "./oneAgainstOne.js";
+import { type SvcOptions, svcRules } from "./options.js";
+import { assembleMachines, readTraining, requireKernelMemory, uploadTraining } from "./training.js";
+
+export type SvcModel<Class extends Label = Label> = KernelModel &
+  DecidingClassifier<Class> & {
+    /** How many of the support vectors belong to each class. */
+    readonly supportVectorCounts: readonly number[];
+  };
+
+type Fit = <Class extends Label>(
+  X: Features,
+  y: Target<Class>,
+  options?: SupervisedFitOptions<Target<Class>>,
+) => SvcModel<Class>;
+
+const FORMAT = { type: "svc", formatVersion: 1 };
+
+function createModel<Class extends Label>(
+  machines: Machines,
+  classes: readonly Class[],
+  slopes: Float64Array,
+): SvcModel<Class> {
+  return kernelModel(machines, {
+    ...electionMembers(classes, deciderOf(machines), pairwiseElection(classes, slopes)),
+    supportVectorCounts: Object.freeze(machines.groupSizes),
+    toJSON: () => saveModel(FORMAT, { classes, slopes: packArray(slopes), ...packMachines(machines) }),
+  });
+}
+
+const fitWith =
+  (options: SvcOptions): Fit =>
+  (X, y, fitOptions = {}) => {
+    checkFitOptions(FORMAT.type, fitOptions);
+    const rows = readDesign(FORMAT.type, X);
+    // Once before y is read, which takes memory too, and again when the classes are known.
+    requireKernelMemory(options, rows);
+    const labels = readTrainingClasses(y, rows.rowCount);
+    const classCount = labels.classes.length;
+    requireKernelMemory(options, rows, classCount);
+    const rowWeights = readWeights(fitOptions.weights, rows.rowCount);
+    const training = readTraining(options, rows, labels.codes, rowWeights);
+    const weights = weighByClass(options.classWeight, labels, rowWeights, training.set);
+    const costs = weights.map((weight) => options.C * weight);
+
+    return withArena((arena) => {
+      const setting = uploadTraining(arena, training, costs);
+      const problem = { options, setting, classCount, codes: training.set.targets, costs };
+      const { slopes, ...solution } = fitPairs(problem, fitOptions);
+      const machines = assembleMachines(training, { setting, costs, classCount, ...solution });
+      return createModel(machines, labels.classes, Float64Array.from(slopes));
+    });
+  };
+
+/** A support vector classifier: minimises ½|w|² + C Σ max(0, 1 - y f(x)) for each pair of classes. */
+export const svc: LearnerFactory<"classification", SvcOptions, Fit, SvcModel> = /* @__PURE__ */ defineLearner(
+  {
+    ...FORMAT,
+    origin,
+    task: "classification",
+    rules: /* @__PURE__ */ svcRules(),
+    fitWith,
+    load(saved) {
+      const { classes, slopes } = parseSaved(saved, {
+        classes: v.pipe(savedLabels(), v.minLength(2)),
+        slopes: savedDoubles(),
+      });
+      const machines = unpackMachines(FORMAT.type, saved, classes.length);
+      if (slopes.length > 0) requireLength("slopes", slopes, machines.intercepts.length);
+      return createModel(machines, classes, slopes);
+    },
+  },
+);

@@ -1,0 +1,114 @@
+import { type Features, type Label, Matrix, type SupervisedFitOptions, type Target } from "@ml/core";
+import {
+  checkFitOptions,
+  defineLearner,
+  type LearnerFactory,
+  parseSaved,
+  readDesign,
+  readTrainingClasses,
+  readWeights,
+  savedLabels,
+  savedNumber,
+  saveModel,
+  withArena,
+} from "@ml/core/authoring";
+import * as v from "valibot";
+import { origin } from "../origin.js";
+import { type DecidingClassifier, electionMembers } from "../shared/decisions.js";
+import { notConverged, weighByClass } from "../shared/fitting.js";
+import { deciderOf, interceptsOf, type Planes, packPlanes, unpackPlanes, unscalePlanes } from "./model.js";
+import { fitPlanes, planeCountFor, planeElection } from "./oneAgainstRest.js";
+import { type LinearSvcOptions, linearSvcRules } from "./options.js";
+import { requireLinearMemory, uploadRows } from "./rows.js";
+
+export interface LinearSvcModel<Class extends Label = Label> extends DecidingClassifier<Class> {
+  /** In the units of X: a row for each class, or with two classes a single row, for the second. */
+  readonly coefficients: Matrix;
+  readonly intercepts: Float64Array;
+  /** Newton steps, over all the classes. */
+  readonly iterations: number;
+}
+
+type Fit = <Class extends Label>(
+  X: Features,
+  y: Target<Class>,
+  options?: SupervisedFitOptions<Target<Class>>,
+) => LinearSvcModel<Class>;
+
+const FORMAT = { type: "linearSvc", formatVersion: 1 };
+
+function createModel<Class extends Label>(
+  planes: Planes,
+  classes: readonly Class[],
+  slope: number,
+): LinearSvcModel<Class> {
+  const { design, coefficients, valuesAtCenter, iterations, warnings } = planes;
+  return Object.freeze({
+    type: FORMAT.type,
+    ...electionMembers(classes, deciderOf(planes), planeElection(classes, slope)),
+    schema: design.schema,
+    warnings: Object.freeze(warnings),
+    coefficients: new Matrix(
+      coefficients.slice(),
+      [valuesAtCenter.length, design.width],
+      design.outputSchema,
+    ),
+    intercepts: interceptsOf(planes),
+    iterations,
+    toJSON: () => saveModel(FORMAT, { classes, slope, ...packPlanes(planes) }),
+  });
+}
+
+const fitWith =
+  ({ loss, C, scale, tol, maxIter, classWeight }: LinearSvcOptions): Fit =>
+  (X, y, fitOptions = {}) => {
+    checkFitOptions(FORMAT.type, fitOptions);
+    const source = readDesign(FORMAT.type, X);
+    // Once before y is read, which takes memory too, and again when the classes are known.
+    requireLinearMemory(source);
+    const labels = readTrainingClasses(y, source.rowCount);
+    const classCount = labels.classes.length;
+    requireLinearMemory(source, 2 * classCount);
+    const rowWeights = readWeights(fitOptions.weights, source.rowCount);
+
+    return withArena((arena) => {
+      const { rows, set, scaling } = uploadRows(arena, source, {
+        targets: labels.codes,
+        weights: rowWeights,
+        scale,
+      });
+      const weights = weighByClass(classWeight, labels, rowWeights, set);
+      const isSquared = loss === "squaredHinge";
+      const setting = {
+        rows,
+        isClassification: true,
+        isSquared,
+        epsilon: 0,
+        unit: 1,
+        tolerance: tol,
+        maxSteps: maxIter,
+      };
+      const problem = { setting, classCount, codes: set.targets, weights, C };
+      const { parameters, slope, iterations, converged } = fitPlanes(problem, fitOptions);
+      const warnings = converged ? [] : [notConverged(FORMAT.type, maxIter, scale)];
+      const planes = { iterations, warnings, ...unscalePlanes(source.design, scaling, parameters) };
+      return createModel(planes, labels.classes, slope);
+    });
+  };
+
+/** A linear support vector classifier for many rows: minimises ½|w|² + C Σ loss, with a free intercept. */
+export const linearSvc: LearnerFactory<"classification", LinearSvcOptions, Fit, LinearSvcModel> =
+  /* @__PURE__ */ defineLearner({
+    ...FORMAT,
+    origin,
+    task: "classification",
+    rules: /* @__PURE__ */ linearSvcRules(),
+    fitWith,
+    load(saved) {
+      const { classes, slope } = parseSaved(saved, {
+        classes: v.pipe(savedLabels(), v.minLength(2)),
+        slope: savedNumber(),
+      });
+      return createModel(unpackPlanes(FORMAT.type, saved, planeCountFor(classes.length)), classes, slope);
+    },
+  });

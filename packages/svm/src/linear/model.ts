@@ -1,0 +1,141 @@
+// What the two linear models hold, save and compute.
+import {
+  checkPredictOptions,
+  Design,
+  packArray,
+  parseSaved,
+  savedNumber,
+  savedSchema,
+  savedWarnings,
+} from "@ml/core/authoring";
+import { type Decide, overflowIn } from "../shared/decisions.js";
+import { requireLength, savedDoubles } from "../shared/saved.js";
+import type { Scaling } from "../shared/scaling.js";
+
+const CELLS_PER_BLOCK = 2048;
+
+/** A decision value is valueAtCenter + Σ coefficient × (x - center), which keeps the digits of timestamps. */
+export interface Planes {
+  readonly design: Design;
+  readonly centers: Float64Array;
+  /** A row for each plane, in the units of X. */
+  readonly coefficients: Float64Array;
+  readonly valuesAtCenter: Float64Array;
+  readonly iterations: number;
+  readonly warnings: readonly string[];
+}
+
+/** Takes the solver's parameters, w and then b for each plane, back to the units of X and of the target. */
+export function unscalePlanes(
+  design: Design,
+  { origins, offsets, deviations }: Scaling,
+  parameters: readonly Float64Array[],
+  target = { center: 0, deviation: 1 },
+): Pick<Planes, "design" | "centers" | "coefficients" | "valuesAtCenter"> {
+  const { width } = design;
+  const centers = origins.map((origin, column) => origin + offsets[column]);
+  const coefficients = new Float64Array(parameters.length * width);
+  const valuesAtCenter = new Float64Array(parameters.length);
+  for (const [plane, weights] of parameters.entries()) {
+    let value = weights[width];
+    for (let column = 0; column < width; column++) {
+      const slope = weights[column] / deviations[column];
+      coefficients[plane * width + column] = target.deviation * slope;
+      // The centre is the mean only up to rounding.
+      value += slope * (centers[column] - origins[column] - offsets[column]);
+    }
+    valuesAtCenter[plane] = target.center + target.deviation * value;
+  }
+  if (!coefficients.every(Number.isFinite) || !valuesAtCenter.every(Number.isFinite)) {
+    throw new RangeError(`${design.type}: a coefficient overflows in the units of X. Rescale the columns.`);
+  }
+  return { design, centers, coefficients, valuesAtCenter };
+}
+
+/** The decision values at x = 0. */
+export function interceptsOf({ centers, coefficients, valuesAtCenter }: Planes): Float64Array {
+  return valuesAtCenter.map((value, plane) =>
+    centers.reduce(
+      (rest, center, column) => rest - center * coefficients[plane * centers.length + column],
+      value,
+    ),
+  );
+}
+
+/** Gives whether the values are finite. */
+function evaluatePlanes(
+  planes: Planes,
+  cells: Float64Array,
+  start: number,
+  decisions: Float64Array,
+): boolean {
+  const { centers, coefficients, valuesAtCenter } = planes;
+  let check = 0;
+  for (let plane = 0, place = 0; plane < decisions.length; plane++) {
+    let value = 0;
+    for (let column = 0; column < centers.length; column++) {
+      value += coefficients[place++] * (cells[start + column] - centers[column]);
+    }
+    decisions[plane] = valuesAtCenter[plane] + value;
+    check += 0 * decisions[plane];
+  }
+  return check === 0;
+}
+
+export function deciderOf(planes: Planes): Decide {
+  const { design } = planes;
+  const decisions = new Float64Array(planes.valuesAtCenter.length);
+  const blockRows = Math.ceil(CELLS_PER_BLOCK / design.width);
+  let cells = new Float64Array(0);
+  return (X, options, width, conclude) => {
+    checkPredictOptions(design.type, options);
+    const rows = design.match(X);
+    const outputs = new Float64Array(rows.rowCount * width);
+    const cellCount = Math.min(rows.rowCount, blockRows) * design.width;
+    if (cells.length < cellCount) cells = new Float64Array(cellCount);
+    for (let start = 0; start < rows.rowCount; start += blockRows) {
+      const end = Math.min(rows.rowCount, start + blockRows);
+      rows.read(start, end, cells, 0);
+      for (let row = start; row < end; row++) {
+        if (!evaluatePlanes(planes, cells, (row - start) * design.width, decisions)) throw overflowIn(row);
+        conclude(decisions, outputs, row * width);
+      }
+    }
+    rows.reportUnseen(options?.onWarning);
+    return outputs;
+  };
+}
+
+export function packPlanes({
+  design,
+  centers,
+  coefficients,
+  valuesAtCenter,
+  iterations,
+  warnings,
+}: Planes): object {
+  return {
+    schema: design.schema,
+    centers: packArray(centers),
+    coefficients: packArray(coefficients),
+    valuesAtCenter: packArray(valuesAtCenter),
+    iterations,
+    warnings,
+  };
+}
+
+export function unpackPlanes(type: string, saved: unknown, planeCount: number): Planes {
+  const { schema, ...fields } = parseSaved(saved, {
+    schema: savedSchema(),
+    centers: savedDoubles(),
+    coefficients: savedDoubles(),
+    valuesAtCenter: savedDoubles(),
+    iterations: savedNumber(),
+    warnings: savedWarnings(),
+  });
+  const design = new Design(type, schema);
+  requireLength("centers", fields.centers, design.width);
+  requireLength("coefficients", fields.coefficients, planeCount * design.width);
+  requireLength("valuesAtCenter", fields.valuesAtCenter, planeCount);
+  return { design, ...fields };
+}
