@@ -2,7 +2,7 @@
 import { Span } from "@ml/core/kernels/span";
 import { Vector } from "@ml/core/kernels/vectorMath";
 
-export const COLUMNS_PER_TASK: i32 = 256;
+export const COLUMNS_PER_TASK: i32 = 1024;
 export const ROWS_PER_TASK: i32 = 64;
 
 @unmanaged
@@ -46,7 +46,6 @@ class StandardizeJob {
   origin: Span<f64>;
   offsets: Span<f64>;
   columnFactors: Span<f64>;
-  /** Null for ones. */
   rowFactors: Span<f64>;
 }
 
@@ -59,7 +58,7 @@ export function standardizeRows(job: StandardizeJob, task: i32): void {
   const end = min(job.rowCount, (task + 1) * ROWS_PER_TASK);
   for (let row = task * ROWS_PER_TASK; row < end; row++) {
     const cells = job.cells.from(row * width);
-    const rowFactor: f64 = changetype<usize>(job.rowFactors) === 0 ? 1 : job.rowFactors[row];
+    const rowFactor = job.rowFactors[row];
     const rowFactors = f64x2.splat(rowFactor);
     let column = 0;
     for (; column + 1 < width; column += 2) {

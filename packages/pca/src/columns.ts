@@ -1,7 +1,5 @@
-// What is known of each column, and how a row is centred and scaled by it.
-import { type Arena, type Design, describeColumn, sum } from "@ml/core/authoring";
-import type { Dense } from "@ml/core/linalg";
-import { ROWS_PER_TASK, StandardizeJob, standardizeRows } from "./generated/columns.js";
+// What is known of each column.
+import { type Design, describeColumn, sum } from "@ml/core/authoring";
 import { FORMAT } from "./options.js";
 
 /** Variances outside this range leave no room for the sums that are made of them. */
@@ -52,30 +50,4 @@ export function requireUsable({ origin, offsets, variances }: Moments, design: D
   }
   if (noneVaries)
     throw new RangeError(`${FORMAT.type}: every column is constant, so there is no variance to analyse.`);
-}
-
-export function prepareStandardizing(arena: Arena, { origin, offsets, scales }: Columns): StandardizeJob {
-  return arena.struct(StandardizeJob, {
-    width: origin.length,
-    origin: arena.copy(Float64Array, origin),
-    offsets: arena.copy(Float64Array, offsets),
-    columnFactors: arena.copy(
-      Float64Array,
-      scales.map((scale) => 1 / scale),
-    ),
-  });
-}
-
-/** Centres and scales the rows in place. */
-export function standardize(
-  arena: Arena,
-  job: StandardizeJob,
-  { cells, rowCount, columnCount }: Dense,
-): void {
-  job.cells = cells;
-  job.rowCount = rowCount;
-  arena.run(standardizeRows, job, {
-    tasks: Math.ceil(rowCount / ROWS_PER_TASK),
-    nanoseconds: (rowCount * columnCount) / 2,
-  });
 }

@@ -1,9 +1,13 @@
 // Rows times a matrix, streamed. Transforming, inverting and the covariance solver's second pass are all this.
 import { Matrix, type Schema } from "@ml/core";
-import { type Arena, type RowSource, rowsPerBlock, streamRows, withArena } from "@ml/core/authoring";
-import { Dense, multiply, pack, withLateChecks } from "@ml/core/linalg";
-import { type Columns, prepareStandardizing, standardize } from "./columns.js";
+import { type Arena, type RowSource, streamRows, withArena } from "@ml/core/authoring";
+import { Dense, withLateChecks } from "@ml/core/linalg";
+import type { Columns } from "./columns.js";
+import { ProjectJob, projectRows, TILE } from "./generated/project.js";
 import { FORMAT } from "./options.js";
+
+const CELLS_PER_TASK = 4096;
+const TASKS_PER_BLOCK = 16;
 
 export interface Projection {
   /** How the rows are first centred and scaled, if they are. */
@@ -13,11 +17,27 @@ export interface Projection {
   readonly width: number;
 }
 
-function upload(arena: Arena, { columns, axes, width }: Projection) {
-  return {
-    job: columns && prepareStandardizing(arena, columns),
-    packed: pack(arena, Dense.copy(arena, axes, axes.length / width, width).transposed),
-  };
+function upload(arena: Arena, { columns, axes, width }: Projection): ProjectJob {
+  const outputCount = axes.length / width;
+  const panels = arena.allocate(Float64Array, TILE * Math.ceil(outputCount / TILE) * width);
+  const interleaved = panels.view;
+  for (let output = 0; output < outputCount; output++) {
+    const lane = output % TILE;
+    for (let column = 0; column < width; column++) {
+      const weight = axes[output * width + column] / (columns?.scales[column] ?? 1);
+      interleaved[(output - lane) * width + TILE * column + lane] = weight;
+    }
+  }
+  return arena.struct(ProjectJob, {
+    width,
+    origin: arena.copy(Float64Array, columns?.origin ?? new Float64Array(width)),
+    offsets: arena.copy(Float64Array, columns?.offsets ?? new Float64Array(width)),
+    panels,
+    outputCount,
+    rowsPerTask: TILE * Math.ceil(CELLS_PER_TASK / TILE / Math.max(width, outputCount)),
+    // The spare room keeps the threads' parts on different cache lines.
+    scratchLength: TILE * (width + 4 * TILE),
+  });
 }
 
 /** Hands `use` the images of one block of rows after another. */
@@ -26,17 +46,22 @@ export function projectBlocks(
   rows: RowSource,
   use: (images: Dense, start: number) => void,
 ): void {
-  const { width } = projection;
   withArena((arena) => {
-    const { job, packed } = arena.resident(projection, upload);
-    const blockRows = Math.min(rows.rowCount, rowsPerBlock(Math.max(width, packed.columnCount)));
-    const buffer = Dense.allocate(arena, blockRows, packed.columnCount, { cleared: false });
+    const job = arena.resident(projection, upload);
+    const { width, outputCount, rowsPerTask } = job;
+    const blockRows = Math.min(rows.rowCount, TASKS_PER_BLOCK * rowsPerTask);
+    const images = arena.allocate(Float64Array, blockRows * outputCount, { cleared: false });
+    job.images = images;
+    job.scratch = arena.allocate(Float64Array, arena.threadCount * job.scratchLength, { cleared: false });
     streamRows(arena, rows, { width, blockRows }, ({ cells, start, rowCount, readNext }) => {
-      const block = new Dense(cells, rowCount, width);
-      const images = rowCount === blockRows ? buffer : buffer.rows(0, rowCount);
-      if (job) standardize(arena, job, block);
-      multiply(block, packed, images, { meanwhile: start + rowCount < rows.rowCount ? readNext : undefined });
-      use(images, start);
+      job.cells = cells;
+      job.rowCount = rowCount;
+      arena.run(projectRows, job, {
+        tasks: Math.ceil(rowCount / rowsPerTask),
+        nanoseconds: rowCount * width * (1 + outputCount / 10),
+        meanwhile: start + rowCount < rows.rowCount ? readNext : undefined,
+      });
+      use(new Dense(images, rowCount, outputCount), start);
     });
   });
 }
@@ -51,9 +76,7 @@ export function project(projection: Projection, rows: RowSource, schema: Schema)
   const count = schema.columns.length;
   const result = Matrix.zeros(rows.rowCount, count, schema);
   function fill(unchecked: RowSource): number {
-    projectBlocks(projection, unchecked, ({ cells, rowCount }, start) =>
-      result.data.set(cells.from(0, rowCount * count).view, start * count),
-    );
+    projectBlocks(projection, unchecked, (images, start) => images.copyInto(result.data, start * count));
     return firstNotFinite(result.data);
   }
   const place = withLateChecks(rows, projection.width, fill, (found) => found < 0);

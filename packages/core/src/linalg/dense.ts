@@ -1,6 +1,8 @@
 import type { Arena } from "../runtime/arena.js";
 import type { Span } from "../runtime/heap.js";
 
+const CELLS_WORTH_A_VIEW = 64;
+
 /** A matrix in the arena: the cell (i, j) is `cells[i * rowStride + j * columnStride]`. */
 export class Dense {
   constructor(
@@ -44,16 +46,26 @@ export class Dense {
     return this.cells.from(index * this.rowStride, this.columnCount).view;
   }
 
-  /** A row-major copy, outside the arena. */
-  toArray(): Float64Array {
+  /** Writes the rows one after another, from `into[offset]` on. */
+  copyInto(into: Float64Array, offset = 0): void {
     const { rowCount, columnCount, rowStride, columnStride } = this;
     const cells = this.cells.view;
-    const values = new Float64Array(rowCount * columnCount);
-    for (let row = 0, place = 0; row < rowCount; row++) {
+    const cellCount = rowCount * columnCount;
+    if (columnStride === 1 && rowStride === columnCount && cellCount >= CELLS_WORTH_A_VIEW) {
+      into.set(cells.subarray(0, cellCount), offset);
+      return;
+    }
+    for (let row = 0, place = offset; row < rowCount; row++) {
       for (let column = 0; column < columnCount; column++) {
-        values[place++] = cells[row * rowStride + column * columnStride];
+        into[place++] = cells[row * rowStride + column * columnStride];
       }
     }
+  }
+
+  /** A row-major copy, outside the arena. */
+  toArray(): Float64Array {
+    const values = new Float64Array(this.rowCount * this.columnCount);
+    this.copyInto(values);
     return values;
   }
 }

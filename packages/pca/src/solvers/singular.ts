@@ -5,11 +5,10 @@ import { qrTriangle } from "@ml/core/solvers";
 import { componentCount, mostComponents, type Problem, type Solution, squared } from "./problem.js";
 import { standardizedCopy } from "./standardizedCopy.js";
 
-function sourceOf({ cells, rowCount, columnCount }: Dense): RowSource {
+function sourceOf(matrix: Dense): RowSource {
   return {
-    rowCount,
-    read: (start, end, into, offset) =>
-      into.set(cells.view.subarray(start * columnCount, end * columnCount), offset),
+    rowCount: matrix.rowCount,
+    read: (start, end, into, offset) => matrix.rows(start, end).copyInto(into, offset),
   };
 }
 

@@ -1,8 +1,15 @@
 // For the solvers that pass over X many times: a copy Z in the arena, centred, scaled and weighted so that ZᵀZ is the covariance.
 import { type Arena, rowsPerBlock } from "@ml/core/authoring";
 import { Dense, withLateChecks } from "@ml/core/linalg";
-import { type Columns, type Moments, prepareStandardizing, standardize } from "../columns.js";
-import { COLUMNS_PER_TASK, SumJob, sumAboutOrigin } from "../generated/columns.js";
+import type { Columns, Moments } from "../columns.js";
+import {
+  COLUMNS_PER_TASK,
+  ROWS_PER_TASK,
+  StandardizeJob,
+  SumJob,
+  standardizeRows,
+  sumAboutOrigin,
+} from "../generated/columns.js";
 import { columnsFrom, type Problem } from "./problem.js";
 
 export function standardizedCopy(arena: Arena, problem: Problem): { matrix: Dense; columns: Columns } {
@@ -25,9 +32,7 @@ export function standardizedCopy(arena: Arena, problem: Problem): { matrix: Dens
     ({ variances }) => variances.every(Number.isFinite),
   );
   const columns = columnsFrom(moments, problem);
-  const job = prepareStandardizing(arena, columns);
-  job.rowFactors = arena.copy(Float64Array, shares.map(Math.sqrt));
-  standardize(arena, job, matrix);
+  standardize(arena, matrix, columns, shares);
   return { matrix, columns };
 }
 
@@ -62,4 +67,29 @@ function measure(arena: Arena, matrix: Dense, shares: Float64Array): Moments {
     offsets,
     variances: squares.view.map((square, column) => Math.max(0, square - offsets[column] ** 2)),
   };
+}
+
+function standardize(
+  arena: Arena,
+  matrix: Dense,
+  { origin, offsets, scales }: Columns,
+  shares: Float64Array,
+): void {
+  const { cells, rowCount, columnCount: width } = matrix;
+  const job = arena.struct(StandardizeJob, {
+    cells,
+    rowCount,
+    width,
+    origin: arena.copy(Float64Array, origin),
+    offsets: arena.copy(Float64Array, offsets),
+    columnFactors: arena.copy(
+      Float64Array,
+      scales.map((scale) => 1 / scale),
+    ),
+    rowFactors: arena.copy(Float64Array, shares.map(Math.sqrt)),
+  });
+  arena.run(standardizeRows, job, {
+    tasks: Math.ceil(rowCount / ROWS_PER_TASK),
+    nanoseconds: rowCount * width,
+  });
 }
