@@ -11,25 +11,15 @@ import type { Experience } from "./state/experience.js";
 import { compact, mergeInto } from "./state/merging.js";
 import { saveExperience } from "./state/saving.js";
 
-/** What loading needs to know of a policy's function. */
-export interface BanditType {
-  readonly type: string;
-  readonly formatVersion: number;
-  load(saved: SavedModel): Bandit;
-}
-
-/** A bandit is saved as a model is, with the same checks, although it has no task and no columns. */
-export function loadAs(saved: string | object, types: readonly BanditType[]): Bandit {
-  return loadModel(saved, types as unknown as ModelType[]) as unknown as Bandit;
-}
+const MANY_LEDGERS = 1000;
 
 /** Chooses between arms while it learns which pays most. A call that throws changes nothing. */
 export class Bandit<Name extends ArmName = ArmName> {
-  readonly #type: BanditType;
+  readonly #type: ModelType<Bandit>;
   readonly #experience: Experience;
 
   constructor(
-    type: BanditType,
+    type: ModelType<Bandit>,
     protected readonly policy: Policy<object>,
   ) {
     this.#type = type;
@@ -50,7 +40,12 @@ export class Bandit<Name extends ArmName = ArmName> {
   }
 
   get warnings(): readonly string[] {
-    return this.policy.warnings;
+    const { size } = this.#experience.ledgers;
+    if (size <= MANY_LEDGERS) return this.policy.warnings;
+    return [
+      ...this.policy.warnings,
+      `It keeps the ledgers of ${size} starts of a server. compact() makes them one.`,
+    ];
   }
 
   /** The arm to play next. Only `linUcb` reads the context. */
@@ -66,7 +61,11 @@ export class Bandit<Name extends ArmName = ArmName> {
   update(arm: Name, reward: number, context?: Context): void {
     const experience = this.#experience;
     const rewarded = experience.find(arm);
-    if (typeof reward === "number" && reward >= experience.lowestReward && reward <= experience.highestReward) {
+    if (
+      typeof reward === "number" &&
+      reward >= experience.lowestReward &&
+      reward <= experience.highestReward
+    ) {
       this.policy.learn(rewarded, reward, context);
     } else this.#learnExtreme(rewarded, reward, context);
   }
@@ -125,7 +124,7 @@ export class Bandit<Name extends ArmName = ArmName> {
 
   /** Takes in what another bandit, or a saved one, has learned and this one has not. */
   merge(other: Bandit | string | object): this {
-    const source: Bandit = other instanceof Bandit ? other : loadAs(other, [this.#type]);
+    const source: Bandit = other instanceof Bandit ? other : loadModel(other, [this.#type]);
     const settingsOf = ({ type, options }: Bandit) => ({
       type,
       discount: options.discount,
@@ -161,7 +160,7 @@ export class Bandit<Name extends ArmName = ArmName> {
 
   /** An independent bandit in the same state, as saving and loading would give. */
   copy(): this {
-    return this.#type.load(this.toJSON()) as this;
+    return loadModel(this.toJSON(), [this.#type]) as this;
   }
 
   /** One row for each arm. `level` is the probability that each interval holds; default 0.95. */

@@ -1,7 +1,7 @@
-import { type Random, type SavedModel, seededRandom } from "@ml/core";
+import { type ModelType, type Random, type SavedModel, seededRandom } from "@ml/core";
 import { indexes, parseSaved, type Rules, resolveOptions } from "@ml/core/authoring";
 import * as v from "valibot";
-import { Bandit, type BanditType } from "./bandit.js";
+import { Bandit } from "./bandit.js";
 import { randomStream } from "./math/sampling.js";
 import { ARMS_ACCEPTED, type Arms, armsRule, type BanditOptions, seedRule, sharedRules } from "./options.js";
 import type { LinUcbBandit } from "./policies/linUcb.js";
@@ -28,11 +28,10 @@ type NameOf<Given extends Arms> = Given extends readonly (infer Name)[]
   : number;
 
 /** A function that makes bandits of one policy. */
-export interface BanditFactory<Options, Made extends Kind = "plain"> extends BanditType {
+export interface BanditFactory<Options, Made extends Kind = "plain"> extends ModelType<Kinds<ArmName>[Made]> {
   <Given extends Arms>(
     options: { readonly arms: Given; readonly seed?: number | null } & Partial<Options & BanditOptions>,
   ): Kinds<NameOf<Given>>[Made];
-  load(saved: SavedModel): Kinds<ArmName>[Made];
 }
 
 interface Definition<Options> {

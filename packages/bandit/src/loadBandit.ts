@@ -1,4 +1,5 @@
-import { type Bandit, loadAs } from "./bandit.js";
+import { loadModel } from "@ml/core";
+import type { Bandit } from "./bandit.js";
 import { epsilonGreedy } from "./policies/epsilonGreedy.js";
 import { linUcb } from "./policies/linUcb.js";
 import { thompson } from "./policies/thompson.js";
@@ -8,5 +9,5 @@ import type { ArmName } from "./state/arm.js";
 
 /** Loads what `JSON.stringify(bandit)` wrote. It goes on to choose exactly as the saved bandit would have. */
 export function loadBandit<Name extends ArmName = ArmName>(saved: string | object): Bandit<Name> {
-  return loadAs(saved, [ucb, thompson, epsilonGreedy, uniformRandom, linUcb]) as Bandit<Name>;
+  return loadModel(saved, [ucb, thompson, epsilonGreedy, uniformRandom, linUcb]) as Bandit<Name>;
 }

@@ -21,9 +21,14 @@ describe("ucb", () => {
   it("follows its formula in every round", () => {
     const random = seededRandom(3);
     const bandit = ucb({ arms: 4 });
-    const [pulls, sums] = [[0, 0, 0, 0], [0, 0, 0, 0]];
+    const [pulls, sums] = [
+      [0, 0, 0, 0],
+      [0, 0, 0, 0],
+    ];
     for (let round = 1; round <= 5000; round++) {
-      const bounds = pulls.map((n, arm) => (n ? sums[arm] / n + Math.sqrt((3 * Math.log(round)) / (2 * n)) : Infinity));
+      const bounds = pulls.map((n, arm) =>
+        n ? sums[arm] / n + Math.sqrt((3 * Math.log(round)) / (2 * n)) : Infinity,
+      );
       const arm = bandit.select();
       expect(arm).toBe(bounds.indexOf(Math.max(...bounds)));
       const paid = Number(random.uniform() < 0.2 + 0.05 * arm);
@@ -39,7 +44,9 @@ it("breaks greedy ties evenly, with or without rewards", () => {
   const tied = epsilonGreedy({ arms: 2, epsilon: 0, seed: 2 });
   reward(tied, 0, [1, 0, 0]);
   reward(tied, 1, [0, 0, 1]);
-  const firsts = Array.from({ length: 2000 }, (_, seed) => epsilonGreedy({ arms: 2, epsilon: 0, seed }).select());
+  const firsts = Array.from({ length: 2000 }, (_, seed) =>
+    epsilonGreedy({ arms: 2, epsilon: 0, seed }).select(),
+  );
   for (const choices of [selectMany(fresh, 2000), selectMany(tied, 2000), firsts]) {
     expect(Math.abs(timesChosen(choices, 0) - 1000)).toBeLessThanOrEqual(100);
   }
@@ -63,7 +70,9 @@ it("Gaussian thompson chooses alike in any unit and at any offset", () => {
   const random = seededRandom(5);
   const table = Array.from({ length: 1000 }, () => [0, 3, 6].map((mean) => mean + random.integer(40)));
   const play = (convert: (value: number) => number) =>
-    simulate(thompson({ arms: 3, seed: 1, distribution: "gaussian" }), { rewards: table.map((row) => row.map(convert)) });
+    simulate(thompson({ arms: 3, seed: 1, distribution: "gaussian" }), {
+      rewards: table.map((row) => row.map(convert)),
+    });
   const plain = play((value) => value).pulls;
   expect(plain[2]).toBeGreaterThan(700);
   for (const convert of [(value: number) => value * 1e-12, (value: number) => value + 1.7e12]) {
@@ -79,8 +88,10 @@ it("thompson turns Gaussian when a reward leaves 0 to 1", () => {
 describe("the samplers pass Pearson's test on twenty equally likely bins", () => {
   const random = seededRandom(11);
   const cases: [string, number[], () => number][] = [["normal", reference.normal, () => drawNormal(random)]];
-  for (const { shape, cuts } of reference.gamma) cases.push([`gamma ${shape}`, cuts, () => drawGamma(random, shape)]);
-  for (const { shapes, cuts } of reference.beta) cases.push([`beta ${shapes}`, cuts, () => drawBeta(random, shapes[0], shapes[1])]);
+  for (const { shape, cuts } of reference.gamma)
+    cases.push([`gamma ${shape}`, cuts, () => drawGamma(random, shape)]);
+  for (const { shapes, cuts } of reference.beta)
+    cases.push([`beta ${shapes}`, cuts, () => drawBeta(random, shapes[0], shapes[1])]);
   it.each(cases)("%s", (_, cuts, draw) => {
     const counts = new Array(20).fill(0);
     for (let sample = 0; sample < 200_000; sample++) {
@@ -96,9 +107,20 @@ describe("linUcb", () => {
   it.each([1, 0.9])("is ridge regression with a discount of %f, also when merged", (discount) => {
     const bandit = linUcb({ arms: 1, ridge: 2, alpha: 0.5, discount });
     let [xx, x1, ones, xy, y1] = [0, 0, 0, 0, 0];
-    for (const [x, y] of [[1, 2], [3, 1], [-2, 5], [4, 0]]) {
+    for (const [x, y] of [
+      [1, 2],
+      [3, 1],
+      [-2, 5],
+      [4, 0],
+    ]) {
       bandit.update(0, y, [x]);
-      [xx, x1, ones, xy, y1] = [[xx, x * x], [x1, x], [ones, 1], [xy, x * y], [y1, y]].map(([sum, term]) => discount * sum + term);
+      [xx, x1, ones, xy, y1] = [
+        [xx, x * x],
+        [x1, x],
+        [ones, 1],
+        [xy, x * y],
+        [y1, y],
+      ].map(([sum, term]) => discount * sum + term);
       bandit.cancel(bandit.select([x]));
     }
     // A⁻¹ (2, 1), by Cramer's rule.
@@ -107,7 +129,10 @@ describe("linUcb", () => {
     const estimate = solved[0] * xy + solved[1] * y1;
     for (const each of [bandit, linUcb({ arms: 1, ridge: 2, alpha: 0.5, discount }).merge(bandit)]) {
       expect(each.bounds([2])[0].estimate).toBeCloseTo(estimate, 12);
-      expect(each.bounds([2])[0].bound).toBeCloseTo(estimate + 0.5 * Math.sqrt(2 * solved[0] + solved[1]), 12);
+      expect(each.bounds([2])[0].bound).toBeCloseTo(
+        estimate + 0.5 * Math.sqrt(2 * solved[0] + solved[1]),
+        12,
+      );
     }
   });
 
@@ -124,7 +149,12 @@ describe("linUcb", () => {
     const before = JSON.stringify(bandit);
     expect(() => bandit.select()).toThrow("needs a context");
     expect(() => bandit.update(0, 1, [1, Number.NaN])).toThrow("Feature 1");
-    expect(() => bandit.updateMany([{ arm: 0, reward: 1, context: [1] }, { arm: 0, reward: 1, context: [1, 2] }])).toThrow("Row 1");
+    expect(() =>
+      bandit.updateMany([
+        { arm: 0, reward: 1, context: [1] },
+        { arm: 0, reward: 1, context: [1, 2] },
+      ]),
+    ).toThrow("Row 1");
     expect(JSON.stringify(bandit)).toBe(before);
     bandit.select({ age: 1 });
     expect(() => bandit.select({ agee: 1 })).toThrow('Feature "age"');

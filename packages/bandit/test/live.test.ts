@@ -21,10 +21,15 @@ describe.each(ALL)("%s", (_, make) => {
     reward(bandit, "a", [0, 5]);
     const before = JSON.stringify(bandit);
     for (const bad of [Number.NaN, Infinity, -1, 6, "1", null, undefined, true]) {
-      expect(() => bandit.update("a", bad as number, ANYONE)).toThrow("a reward must be a number from 0 to 5");
+      expect(() => bandit.update("a", bad as number, ANYONE)).toThrow(
+        "a reward must be a number from 0 to 5",
+      );
     }
-    for (const arm of ["c", "toString", 0]) expect(() => bandit.update(arm, 1, ANYONE)).toThrow("There is no arm");
-    expect(() => bandit.updateMany([1, 9].map((value) => ({ arm: "a", reward: value, context: ANYONE })))).toThrow("Row 1");
+    for (const arm of ["c", "toString", 0])
+      expect(() => bandit.update(arm, 1, ANYONE)).toThrow("There is no arm");
+    expect(() =>
+      bandit.updateMany([1, 9].map((value) => ({ arm: "a", reward: value, context: ANYONE }))),
+    ).toThrow("Row 1");
     expect(JSON.stringify(bandit)).toBe(before);
   });
 
@@ -64,7 +69,9 @@ describe.each(LEARNING)("%s", (_, make) => {
   });
 
   it("finds the best arm when rewards are late", () => {
-    expect(simulate(make({ arms: 3, seed: 0 }), { ...ratesFor(rates, 5000), delay: 300 }).pulls[2]).toBeGreaterThan(4000);
+    expect(
+      simulate(make({ arms: 3, seed: 0 }), { ...ratesFor(rates, 5000), delay: 300 }).pulls[2],
+    ).toBeGreaterThan(4000);
   });
 
   it("does not flood a new arm whose rewards never come", () => {

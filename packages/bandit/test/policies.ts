@@ -1,4 +1,13 @@
-import { type Arms, type Bandit, type BanditOptions, epsilonGreedy, linUcb, thompson, ucb, uniformRandom } from "../src/index.js";
+import {
+  type Arms,
+  type Bandit,
+  type BanditOptions,
+  epsilonGreedy,
+  linUcb,
+  thompson,
+  ucb,
+  uniformRandom,
+} from "../src/index.js";
 
 type Make = (options: { arms: Arms; seed?: number } & Partial<BanditOptions>) => Bandit;
 
@@ -15,9 +24,11 @@ export const ALL: [string, Make][] = [...LEARNING, ["uniformRandom", uniformRand
 /** A context for `linUcb`, which the other policies ignore. */
 export const ANYONE = [1];
 
-export const selectMany = (bandit: Bandit, count: number) => Array.from({ length: count }, () => bandit.select(ANYONE));
+export const selectMany = (bandit: Bandit, count: number) =>
+  Array.from({ length: count }, () => bandit.select(ANYONE));
 
-export const timesChosen = (choices: unknown[], arm: unknown) => choices.filter((choice) => choice === arm).length;
+export const timesChosen = (choices: unknown[], arm: unknown) =>
+  choices.filter((choice) => choice === arm).length;
 
 export const ratesFor = (rates: number[], rounds: number, seed = 0) => ({
   rates,

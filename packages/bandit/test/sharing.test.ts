@@ -1,4 +1,4 @@
-import { seededRandom } from "@ml/core";
+import { loadModel, seededRandom } from "@ml/core";
 import { saveModel } from "@ml/core/authoring";
 import { describe, expect, it } from "vitest";
 import { type Bandit, loadBandit, simulate, thompson, ucb } from "../src/index.js";
@@ -24,42 +24,46 @@ describe.each(ALL)("%s", (_, make) => {
     expect(loaded.summary()).toEqual(bandit.summary());
   });
 
-  it.each([1, 0.97])("counts each reward once through merges and restarts, with a discount of %f", (discount) => {
-    const random = seededRandom(1);
-    const first = make({ arms: ["a", "__proto__"], seed: 0, discount });
-    reward(first, "a", [1]);
-    const saves = [JSON.stringify(first)];
-    const servers = [first, loadBandit(saves[0]), loadBandit(saves[0])];
-    const pick = <Item>(items: Item[]) => items[random.integer(items.length)];
-    const given = new Map<unknown, number[]>([["a", [1]]]);
-    for (let step = 0; step < 80; step++) {
-      const place = random.integer(3);
-      const server = servers[place];
-      const [arm, value] = [pick(server.arms), random.uniform()];
-      reward(server, arm, [value]);
-      given.set(arm, [...(given.get(arm) ?? []), value]);
-      saves.push(JSON.stringify(server));
-      const event = random.integer(12);
-      if (event === 0) servers[place] = loadBandit(pick(saves));
-      if (event === 1) server.addArm(`new${random.integer(3)}`);
-      if (event === 2 && arm !== "a") server.retireArm(arm);
-      if (event > 8) server.merge(event > 10 ? pick(saves) : pick(servers));
-    }
-    const copies = [...saves, ...servers];
-    const gather = (server: Bandit) => {
-      for (const copy of random.shuffle([...copies])) server.merge(copy);
-      return knowledge(server);
-    };
-    const merged = gather(servers[0]);
-    expect(gather(servers[1])).toEqual(merged);
-    for (const { arm, pulls, mean } of merged) {
-      const rewards = given.get(arm) ?? [];
-      expect(pulls).toBe(rewards.length);
-      if (discount === 1 && pulls > 0) expect(mean).toBeCloseTo(rewards.reduce((sum, value) => sum + value) / pulls, 12);
-    }
-    const text = JSON.stringify(servers[0]);
-    expect(JSON.stringify(servers[0].merge(text).merge(servers[0]).merge(servers[1]))).toBe(text);
-  });
+  it.each([1, 0.97])(
+    "counts each reward once through merges and restarts, with a discount of %f",
+    (discount) => {
+      const random = seededRandom(1);
+      const first = make({ arms: ["a", "__proto__"], seed: 0, discount });
+      reward(first, "a", [1]);
+      const saves = [JSON.stringify(first)];
+      const servers = [first, loadBandit(saves[0]), loadBandit(saves[0])];
+      const pick = <Item>(items: Item[]) => items[random.integer(items.length)];
+      const given = new Map<unknown, number[]>([["a", [1]]]);
+      for (let step = 0; step < 80; step++) {
+        const place = random.integer(3);
+        const server = servers[place];
+        const [arm, value] = [pick(server.arms), random.uniform()];
+        reward(server, arm, [value]);
+        given.set(arm, [...(given.get(arm) ?? []), value]);
+        saves.push(JSON.stringify(server));
+        const event = random.integer(12);
+        if (event === 0) servers[place] = loadBandit(pick(saves));
+        if (event === 1) server.addArm(`new${random.integer(3)}`);
+        if (event === 2 && arm !== "a") server.retireArm(arm);
+        if (event > 8) server.merge(event > 10 ? pick(saves) : pick(servers));
+      }
+      const copies = [...saves, ...servers];
+      const gather = (server: Bandit) => {
+        for (const copy of random.shuffle([...copies])) server.merge(copy);
+        return knowledge(server);
+      };
+      const merged = gather(servers[0]);
+      expect(gather(servers[1])).toEqual(merged);
+      for (const { arm, pulls, mean } of merged) {
+        const rewards = given.get(arm) ?? [];
+        expect(pulls).toBe(rewards.length);
+        if (discount === 1 && pulls > 0)
+          expect(mean).toBeCloseTo(rewards.reduce((sum, value) => sum + value) / pulls, 12);
+      }
+      const text = JSON.stringify(servers[0]);
+      expect(JSON.stringify(servers[0].merge(text).merge(servers[0]).merge(servers[1]))).toBe(text);
+    },
+  );
 });
 
 describe("merging", () => {
@@ -75,9 +79,9 @@ describe("merging", () => {
     const second = first.copy();
     first.update(0, 2);
     second.update(0, 4);
-    expect(first.merge(second).summary()[0].mean).toBe((0.5 * 8 + 2 + 4) / 2.5);
+    expect(first.merge(second).summary()[0].mean).toBeCloseTo((0.5 * 8 + 2 + 4) / 2.5, 12);
     first.update(0, 1);
-    expect(second.merge(first).summary()[0].mean).toBe((0.25 * 8 + 0.5 * (2 + 4) + 1) / 2.25);
+    expect(second.merge(first).summary()[0].mean).toBeCloseTo((0.25 * 8 + 0.5 * (2 + 4) + 1) / 2.25, 12);
   });
 
   it("keeps the latest news of an arm, whichever copy is merged last", () => {
@@ -118,11 +122,15 @@ describe("merging", () => {
 });
 
 describe("a saved bandit", () => {
+  it("opens with loadModel too, as its own type", () => {
+    expect(loadModel(JSON.stringify(ucb({ arms: 2 })), [ucb]).bounds()).toHaveLength(2);
+  });
+
   it.each(format1)("of format 1 opens: $saved.type", ({ saved, next }) => {
     const bandit = loadBandit(saved);
     expect(knowledge(bandit)).toEqual([
       { arm: 3, pulls: 0, mean: null, retired: true },
-      { arm: "a", pulls: 2, mean: 0.5 / 1.5, retired: false },
+      { arm: "a", pulls: 2, mean: expect.closeTo(0.5 / 1.5, 12), retired: false },
       { arm: "b", pulls: 1, mean: 1, retired: false },
     ]);
     expect(Array.from({ length: 20 }, (_, x) => bandit.select({ x })).join("")).toBe(next);
@@ -135,7 +143,13 @@ describe("a saved bandit", () => {
     expect(() => loadBandit(text.replace('"count":2', '"count":3'))).toThrow("checksum");
     expect(() => loadBandit({ ...saved, formatVersion: 99 })).toThrow("newer");
     const { checksum: _, ...fields } = saved;
-    for (const change of [{ random: [0, 0, 0, 0] }, { contextShape: 5 }, { clock: 1 }, { arms: [] }, { options: { alpha: -1 } }]) {
+    for (const change of [
+      { random: [0, 0, 0, 0] },
+      { contextShape: 5 },
+      { clock: 1 },
+      { arms: [] },
+      { options: { alpha: -1 } },
+    ]) {
       expect(() => loadBandit(saveModel(saved, { ...fields, ...change }))).toThrow("damaged");
     }
   });

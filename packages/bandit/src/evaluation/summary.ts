@@ -22,7 +22,7 @@ export interface ArmSummary<Name extends ArmName = ArmName> {
 
 /** Rewards from 0 to 1 reach the variance p (1 - p) only if each is 0 or 1. */
 function isBinary({ weight, mean, scatter }: Tally): boolean {
-  return weight === 0 || scatter >= weight * mean * (1 - mean) * (1 - 1e-6) - 1e-12 * weight * mean;
+  return weight === 0 || scatter / weight >= mean * (1 - mean) - 1e-9;
 }
 
 /** The posterior of a rate, from a uniform prior. */
@@ -45,8 +45,11 @@ export function summarize(experience: Experience, given: unknown): Rows<ArmSumma
   const { level } = resolveOptions<{ level: number }>("summary", rules, given);
   const arms = [...experience.arms.values()].map((arm) => ({ arm, tally: experience.current(arm.tally) }));
   const { lowestReward, highestReward } = experience;
-  const areRates = lowestReward >= 0 && highestReward <= 1 && arms.every(({ tally }) => isBinary(tally));
-  const origin = areRates ? 0 : lowestReward / 2 + highestReward / 2;
+  const isZeroOrOne = (reward: number) => reward === 0 || reward === 1;
+  const areRates =
+    experience.clock === 0 ||
+    ([lowestReward, highestReward].every(isZeroOrOne) && arms.every(({ tally }) => isBinary(tally)));
+  const origin = areRates ? 0 : (arms.find(({ tally }) => tally.weight > 0)?.tally.mean ?? 0);
   const variance = overallVariance(arms);
   const beliefs = arms.map(({ tally }) =>
     areRates ? beliefInRate(tally) : beliefInMean(tally, origin, variance || 1),
@@ -57,14 +60,16 @@ export function summarize(experience: Experience, given: unknown): Rows<ArmSumma
   return printableRows(
     arms.map(({ arm, tally }, place) => {
       const hasInterval = areRates ? tally.weight > 0 : tally.weight >= 2 && variance > 0;
-      const end = (share: number) => (hasInterval ? origin + quantile(beliefs[place], share) : null);
+      // An interval for a rate reaches 0 or 1 if the mean does, as Brown, Cai and DasGupta (2001) advise.
+      const end = (share: number, limit: number) =>
+        areRates && tally.mean === limit ? limit : origin + quantile(beliefs[place], share);
       return {
         arm: arm.name,
         pulls: tally.count,
         pending: arm.pending,
         mean: tally.weight > 0 ? tally.mean : null,
-        lower: end((1 - level) / 2),
-        upper: end((1 + level) / 2),
+        lower: hasInterval ? end((1 - level) / 2, 0) : null,
+        upper: hasInterval ? end((1 + level) / 2, 1) : null,
         probabilityBest: arm.isActive ? (probabilities.next().value as number) : 0,
         retired: !arm.isActive,
       };

@@ -52,7 +52,7 @@ function parseExperience(saved: unknown) {
   const tally = v.object({
     count,
     weight: amount,
-    origin: reward,
+    origin: savedNumber(),
     excess: savedNumber(),
     squares: savedNumber(),
     time: count,

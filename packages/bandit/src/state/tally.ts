@@ -75,6 +75,7 @@ export class Tally {
     const ticks = time - this.time;
     let factor = ticks === 1 ? discount : discount ** ticks;
     if (this.weight * factor < LEAST_WEIGHT) factor = 0;
+    if (factor > 0 && factor < 1) this.#recenter();
     this.time = time;
     this.weight *= factor;
     this.excess *= factor;
@@ -82,6 +83,15 @@ export class Tally {
     this.updateMean();
     this.regression?.fade(factor);
     return this;
+  }
+
+  /** Rewards that drift can end up far from the first, so the origin follows their mean. */
+  #recenter(): void {
+    const origin = this.origin + this.excess / this.weight;
+    const shift = origin - this.origin;
+    this.origin = origin;
+    this.squares += shift * (shift * this.weight - 2 * this.excess);
+    this.excess -= shift * this.weight;
   }
 
   copy(): Tally {
