@@ -1,6 +1,6 @@
 // A formula meets its training data: R's model frame.
 import type { Features } from "@ml/core";
-import { countOf, describeValue, listValues, matchFeatures, requireMemory } from "@ml/core/authoring";
+import { countOf, describeValue, listValues, requireMemory } from "@ml/core/authoring";
 import {
   columnNamesIn,
   createDesign,
@@ -71,8 +71,7 @@ export function buildFrame(X: Features, request: FrameRequest): Frame {
   const opened = openWanted(X, wanted);
   const schema = narrowSchema(opened.schema, wanted);
   requireRoom(type, opened.rowCount, schema.columns.length, wanted.size);
-  const reader = matchFeatures(X, schema);
-  const all = readColumns(holdsResponse ? reader : reader.refuseMissing(type));
+  const all = readColumns(X, schema, { refusedBy: holdsResponse ? undefined : type });
   const rows = completeRows(all, wanted);
   requireRows(rows, all, wanted);
 

@@ -1,8 +1,43 @@
 import type { RowSource } from "@ml/core/authoring";
-import type { MatrixColumn } from "./layout.js";
+import type { MatrixColumn, Part } from "./layout.js";
 
-/** Rows are built a few at a time, so that those being written stay in the first-level cache. */
-const CELLS_PER_TILE = 4096;
+/** Rows are built a few hundred at a time, so that those being written stay in the cache. */
+const TILE_ROWS = 256;
+
+/** The rows from `start` up to `end` of a column, which go to `into[offset]`, `into[offset + stride]`, … */
+interface Stretch {
+  readonly start: number;
+  readonly end: number;
+  readonly into: Float64Array;
+  readonly offset: number;
+  readonly stride: number;
+}
+
+/** Copies four neighbouring columns, which takes half as long as copying each by itself. */
+function copyFour(
+  [a, b, c, d]: readonly Float64Array[],
+  { start, end, into, offset, stride }: Stretch,
+): void {
+  for (let row = start, place = offset; row < end; row++, place += stride) {
+    into[place] = a[row];
+    into[place + 1] = b[row];
+    into[place + 2] = c[row];
+    into[place + 3] = d[row];
+  }
+}
+
+function writePart(
+  values: Float64Array,
+  { index, isIndicator }: Part,
+  isFirst: boolean,
+  stretch: Stretch,
+): void {
+  const { start, end, into, offset, stride } = stretch;
+  for (let row = start, place = offset; row < end; row++, place += stride) {
+    const factor = isIndicator ? Number(values[row] === index) : values[row];
+    into[place] = isFirst ? factor : into[place] * factor;
+  }
+}
 
 /** The model matrix, computed from the variables as it is read: a factor of 1,000 levels stays one column of codes. */
 export class ModelMatrix implements RowSource {
@@ -24,43 +59,45 @@ export class ModelMatrix implements RowSource {
 
   read(start: number, end: number, into: Float64Array, offset: number): void {
     const { width } = this;
-    const tileRows = Math.max(16, Math.floor(CELLS_PER_TILE / width));
-    for (let first = start; first < end; first += tileRows) {
-      const last = Math.min(end, first + tileRows);
-      for (let column = 0; column < width; column++) {
-        this.#write(column, first, last, into, offset + (first - start) * width + column, width);
+    const stored = this.columns.map((column) => this.#stored(column));
+    for (let first = start; first < end; first += TILE_ROWS) {
+      const last = Math.min(end, first + TILE_ROWS);
+      for (let column = 0; column < width; ) {
+        const stretch = {
+          start: first,
+          end: last,
+          into,
+          offset: offset + (first - start) * width + column,
+          stride: width,
+        };
+        const four = stored.slice(column, column + 4).filter((values) => values !== undefined);
+        if (four.length === 4) copyFour(four, stretch);
+        else this.#write(this.columns[column], stretch);
+        column += four.length === 4 ? 4 : 1;
       }
     }
   }
 
   /** One whole column, which is not to be written to. `scratch` holds it unless a variable does already. */
-  column(column: number, scratch: Float64Array = new Float64Array(this.rowCount)): Float64Array {
-    const { parts } = this.columns[column];
-    if (parts.length === 1 && !parts[0].isIndicator) return this.values[parts[0].variable][parts[0].index];
-    this.#write(column, 0, this.rowCount, scratch, 0, 1);
-    return scratch;
+  column(column: number, scratch?: Float64Array): Float64Array {
+    const stored = this.#stored(this.columns[column]);
+    if (stored) return stored;
+    const into = scratch ?? new Float64Array(this.rowCount);
+    this.#write(this.columns[column], { start: 0, end: this.rowCount, into, offset: 0, stride: 1 });
+    return into;
   }
 
-  #write(
-    column: number,
-    start: number,
-    end: number,
-    into: Float64Array,
-    offset: number,
-    stride: number,
-  ): void {
-    const { parts } = this.columns[column];
+  #stored({ parts }: MatrixColumn): Float64Array | undefined {
+    return parts.length === 1 && !parts[0].isIndicator ? this.#valuesOf(parts[0]) : undefined;
+  }
+
+  #valuesOf({ variable, index, isIndicator }: Part): Float64Array {
+    return this.values[variable][isIndicator ? 0 : index];
+  }
+
+  #write({ parts }: MatrixColumn, stretch: Stretch): void {
     for (let position = 0; position < parts.length; position++) {
-      const { variable, index, isIndicator } = parts[position];
-      const values = this.values[variable][isIndicator ? 0 : index];
-      if (position === 0 && !isIndicator) {
-        for (let row = start, place = offset; row < end; row++, place += stride) into[place] = values[row];
-        continue;
-      }
-      for (let row = start, place = offset; row < end; row++, place += stride) {
-        const factor = isIndicator ? Number(values[row] === index) : values[row];
-        into[place] = position === 0 ? factor : into[place] * factor;
-      }
+      writePart(this.#valuesOf(parts[position]), parts[position], position === 0, stretch);
     }
   }
 }

@@ -1,12 +1,19 @@
 // From the caller's data to the columns that a formula names.
-import { type Cell, type Features, type Schema, Table } from "@ml/core";
-import { gather, isNdArray, isPlainObject, type RowReader, readFeatures } from "@ml/core/authoring";
+import { type Cell, type ColumnInfo, type Features, type Schema, Table, type WarningHandler } from "@ml/core";
+import {
+  gather,
+  isNdArray,
+  isPlainObject,
+  matchFeatures,
+  type RowReader,
+  readFeatures,
+} from "@ml/core/authoring";
 import type { Columns, Vector } from "./evaluate.js";
 
 /** Any X, or columns by name: `{ x: [1, 2], y: [3, 5] }`. */
 export type Data = Features | Readonly<Record<string, ArrayLike<Cell>>>;
 
-const CELLS_PER_TILE = 4096;
+const CELLS_PER_TILE = 16_384;
 
 const isList = (value: unknown) => Array.isArray(value) || ArrayBuffer.isView(value);
 
@@ -35,7 +42,7 @@ export function openWanted(X: Features, wanted: ReadonlySet<string>): RowReader 
   return readFeatures(X.map((record) => (isPlainObject(record) ? narrowed(record) : record)));
 }
 
-export function columnsOf({ columns }: Schema, values: readonly Float64Array[], rowCount: number): Columns {
+function columnsOf({ columns }: Schema, values: readonly Float64Array[], rowCount: number): Columns {
   const entries = columns.map(({ name, type, levels }, column): [string, Vector] => [
     name,
     { values: values[column], levels: type === "category" ? levels : undefined },
@@ -43,8 +50,49 @@ export function columnsOf({ columns }: Schema, values: readonly Float64Array[], 
   return { rowCount, byName: new Map(entries) };
 }
 
-/** Copies all of a reader's columns. */
-export function readColumns(reader: RowReader): Columns {
+function hasMissing(values: Float64Array): boolean {
+  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) return true;
+  return false;
+}
+
+/** A table shows its storage under a key of the global registry. */
+function storedColumnsOf(table: Table): readonly { info: ColumnInfo; data: Float64Array }[] {
+  return Reflect.get(table, Symbol.for("@ml/core.storedColumns"));
+}
+
+/** A table never changes, so its columns can be used where they lie, if they are coded as the schema says. */
+function shareColumns(X: Features, schema: Schema): Columns | undefined {
+  if (!(X instanceof Table)) return undefined;
+  const byName = new Map(storedColumnsOf(X).map((column) => [column.info.name, column]));
+  const values = schema.columns.flatMap(({ name, type, levels }) => {
+    const { info, data } = byName.get(name) ?? {};
+    const isAlike =
+      info?.type === type &&
+      info.levels.length === levels.length &&
+      info.levels.every((level, code) => level === levels[code]);
+    return isAlike ? [data as Float64Array] : [];
+  });
+  return values.length === schema.columns.length ? columnsOf(schema, values, X.rowCount) : undefined;
+}
+
+interface Reading {
+  /** The model that refuses missing cells, if it is one. */
+  readonly refusedBy?: string;
+  readonly onUnseen?: WarningHandler;
+}
+
+/** The columns of a schema, which are not to be written to. */
+export function readColumns(X: Features, schema: Schema, { refusedBy, onUnseen }: Reading): Columns {
+  const reader = matchFeatures(X, schema);
+  const shared = shareColumns(X, schema);
+  if (shared && !(refusedBy && [...shared.byName.values()].some(({ values }) => hasMissing(values))))
+    return shared;
+  const columns = copyColumns(refusedBy ? reader.refuseMissing(refusedBy) : reader);
+  reader.reportUnseen(onUnseen);
+  return columns;
+}
+
+function copyColumns(reader: RowReader): Columns {
   const { rowCount, schema } = reader;
   const width = schema.columns.length;
   const cells = new Float64Array(rowCount * width);

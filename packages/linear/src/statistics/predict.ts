@@ -1,6 +1,6 @@
 // Predicting needs no distribution of a statistic, so a bundle that does only this stays small.
 import type { PredictOptions } from "@ml/core";
-import { matchFeatures, option, resolveOptions } from "@ml/core/authoring";
+import { option, resolveOptions } from "@ml/core/authoring";
 import { type EncodedRows, encodeRows } from "../formula/design.js";
 import { asFeatures, type Data, readColumns } from "../formula/readColumns.js";
 import { undoResponse } from "../formula/undo.js";
@@ -26,9 +26,10 @@ export function encodeNewRows(
   const refuse = (message: string) => {
     throw new RangeError(`${message} ${type} has no coefficient for such a level.`);
   };
-  const reader = matchFeatures(asFeatures(data), design.schema).refuseMissing(type);
-  const columns = readColumns(reader);
-  reader.reportUnseen(lenient ? lenient.onWarning : refuse);
+  const columns = readColumns(asFeatures(data), design.schema, {
+    refusedBy: type,
+    onUnseen: lenient ? lenient.onWarning : refuse,
+  });
   return encodeRows(design, columns, lenient ? (lenient.onWarning ?? warnOnce(design)) : refuse);
 }
 
