@@ -129,7 +129,7 @@ export function maximiseLikelihood(sample: Sample, control: Control = {}): Optim
     const share = promise / (point.deviance + floor);
     const isNearlyDone = !(share > NEARLY_DONE) || isRounding(change, point.eta);
     const finish = (outcome: Outcome) => ({ ...point, rank, iterations, outcome });
-    if (isNearlyDone && separatesAlong(change, sample)) return finish("separated");
+    if (isNearlyDone && separatesAlong(change, point.means, sample)) return finish("separated");
 
     const next = descend(point, change, sample);
     point = next ?? point;
@@ -137,7 +137,7 @@ export function maximiseLikelihood(sample: Sample, control: Control = {}): Optim
     signal?.throwIfAborted();
     // The promises fall at least geometrically, so their last ratio predicts the next.
     const nextShare = share * Math.min(1, iterations > 1 ? promise / lastPromise : 1);
-    const isStuck = !next || promise >= lastPromise || iterations === maxIter;
+    const isStuck = !next || promise >= lastPromise;
     if (isNearlyDone && (!(nextShare > TOLERANCE) || isStuck)) return finish("converged");
     if (!next || iterations === maxIter) return finish("stalled");
     lastPromise = promise;
