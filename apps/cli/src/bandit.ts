@@ -19,6 +19,8 @@ import { printLines } from "./terminal.js";
 
 /** In fewer rows, rewards could count up by chance. */
 const LEAST_ROWS_FOR_IDENTIFIERS = 5;
+/** Spreadsheets and logs often write times as plain numbers. */
+const NAME_OF_A_TIME = /^(?:date|time|datetime|timestamp)$/i;
 const TRUTH_VALUES = new Map([
   ["false", 0],
   ["no", 0],
@@ -40,7 +42,7 @@ function namedColumns(table: Table, flag: string, lists: readonly string[] = [])
 }
 
 function reasonToLeaveOut(table: Table, name: string): string | undefined {
-  if (table.columnType(name) === "date") return "it holds dates";
+  if (table.columnType(name) === "date" || NAME_OF_A_TIME.test(name)) return "it holds dates or times";
   if ((table.column(name) as unknown[]).every(isMissing)) return "it has no values";
   if (table.rowCount < LEAST_ROWS_FOR_IDENTIFIERS) return undefined;
   return countsRows(table, name) ? "it numbers the rows" : identifierReason(table, name);

@@ -35,6 +35,11 @@ describe("ml bandit", { timeout: TIMEOUT }, () => {
     expect(pullsIn(1024)).toEqual(pullsIn(1));
   });
 
+  it("does not take times that are written as numbers for an arm", () => {
+    const data = csv("Timestamp,a,b", 20, (row) => `${1.7e12 + 999 * row},1,0`);
+    expect(JSON.parse(ml("bandit - --runs 1 --json", data).stdout).bestArm).toBe("a");
+  });
+
   it("prints names as text", () => {
     const { stdout } = ml(
       "bandit - --runs 2",

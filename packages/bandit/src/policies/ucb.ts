@@ -49,10 +49,15 @@ class Ucb extends Policy<UcbOptions & BanditOptions> {
     return this.#span * Math.sqrt(this.options.exploration * Math.log(round));
   }
 
+  /** An arm that has neither rewards nor pending selections is untried, and does not come here. */
   bound(arm: Arm, reach: number): number {
-    const { tally } = arm;
-    const mean = tally.weight > 0 ? tally.mean : this.experience.cautiousMean;
-    return mean + reach / Math.sqrt(tally.weight + this.experience.pendingPulls(arm));
+    return arm.pending === 0 ? arm.tally.mean + reach / Math.sqrt(arm.tally.weight) : this.#boundWhilePending(arm, reach);
+  }
+
+  #boundWhilePending(arm: Arm, reach: number): number {
+    const { mean, weight } = arm.tally;
+    const pulls = weight + this.experience.pendingPulls(arm);
+    return (weight > 0 ? mean : this.experience.cautiousMean) + reach / Math.sqrt(pulls);
   }
 
   override get warnings(): string[] {
