@@ -6,7 +6,7 @@ export function randomStream(seed: number | null): Random {
 }
 
 export function drawItem<Item>(random: Random, items: readonly Item[]): Item {
-  return items[Math.floor(random.coarseUniform() * items.length)];
+  return items[(random.coarseUniform() * items.length) | 0];
 }
 
 /** Standard normal, by the polar method of Marsaglia and Bray (1964), which needs no cosine. */

@@ -23,11 +23,18 @@ class Ucb extends Policy<UcbOptions & BanditOptions> {
   choose(): Arm {
     const untried = this.experience.untriedArm(firstOf);
     if (untried) return untried;
+    return this.#highestBound(this.reachInRound(this.roundsPlayed() + 1));
+  }
+
+  #highestBound(reach: number): Arm {
     const { active } = this.experience;
-    const reach = this.reachInRound(this.roundsPlayed() + 1);
     let best = 0;
     let bestBound = -Infinity;
     for (let place = 0; place < active.length; place++) {
+      // Squaring reach / √weight < lead rules most arms out without a root or a division.
+      const { mean, weight } = active[place].tally;
+      const lead = bestBound - mean;
+      if (lead * Math.abs(lead) * weight > reach * reach * (1 + 1e-9)) continue;
       const bound = this.bound(active[place], reach);
       if (bound > bestBound) {
         best = place;
@@ -51,7 +58,9 @@ class Ucb extends Policy<UcbOptions & BanditOptions> {
 
   /** An arm that has neither rewards nor pending selections is untried, and does not come here. */
   bound(arm: Arm, reach: number): number {
-    return arm.pending === 0 ? arm.tally.mean + reach / Math.sqrt(arm.tally.weight) : this.#boundWhilePending(arm, reach);
+    return arm.pending === 0
+      ? arm.tally.mean + reach / Math.sqrt(arm.tally.weight)
+      : this.#boundWhilePending(arm, reach);
   }
 
   #boundWhilePending(arm: Arm, reach: number): number {
