@@ -1,5 +1,5 @@
 // Results as text for a terminal.
-import { isPlainObject } from "@ml/core/authoring";
+import { countOf, isPlainObject } from "@ml/core/authoring";
 
 /** Text with its control characters escaped, so that a label cannot move the cursor or break a line. */
 export function printable(text: string): string {
@@ -12,6 +12,7 @@ export function formatValue(value: unknown, digits = 4): string {
     return String(Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
   }
   if (value instanceof Date) return value.toISOString();
+  if (value instanceof Float64Array) return `[${countOf(value.length, "value")}]`;
   if (Array.isArray(value)) return `[${value.map((item) => formatValue(item, digits)).join(", ")}]`;
   if (typeof value === "function") return printable(value.name || "function");
   if (!isPlainObject(value)) return printable(String(value));

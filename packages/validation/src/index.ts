@@ -24,6 +24,22 @@ export { serialExecutor } from "./execution/serialExecutor.js";
 export { taskRunner } from "./execution/taskRunner.js";
 export { threadExecutor } from "./execution/threadExecutor.js";
 export { guessTask, type PredictionTask, type TaskGuess } from "./guessTask.js";
+export {
+  type LearningCurve,
+  type LearningCurveOptions,
+  type LearningCurveRow,
+  learningCurve,
+} from "./inspection/learningCurve.js";
+export {
+  type DependenceRow,
+  type PartialDependenceOptions,
+  partialDependence,
+} from "./inspection/partialDependence.js";
+export {
+  type ImportanceRow,
+  type PermutationImportanceOptions,
+  permutationImportance,
+} from "./inspection/permutationImportance.js";
 export { accuracy, balancedAccuracy, kappa, mcc } from "./metrics/agreement.js";
 export type { ClassScores } from "./metrics/classScores.js";
 export {
@@ -58,6 +74,7 @@ export type { CustomMetric, Metric, Scoring } from "./scoring/scoring.js";
 export type { Candidate } from "./search/candidates.js";
 export { type Distribution, logUniform, uniform, uniformInteger } from "./search/distributions.js";
 export type { Grid, Params, Space } from "./search/grid.js";
+export { type HalvingOptions, halvingGridSearch, halvingRandomSearch } from "./search/halving.js";
 export type { ResultRow, Search } from "./search/result.js";
 export {
   compareLearners,

@@ -108,25 +108,34 @@ export class Coordinator {
     }
   }
 
-  /** Tries each trial on each fold. All folds of a trial come before the next, so that a time budget leaves whole trials. */
-  async run(trials: readonly Trial[]): Promise<FoldResults[]> {
+  /**
+   * Tries each trial on each fold. All folds of a trial come before the next, so that a time budget leaves
+   * whole trials. A gap in the list, for a candidate that has no learner, gets no results.
+   */
+  async run(trials: readonly (Trial | undefined)[]): Promise<FoldResults[]> {
     const { folds } = this.study.protocol;
-    const tasks = trials.flatMap((trial) => folds.map((_, fold) => taskOf(trial, fold)));
-    const awaited = new Map(tasks.map(({ id }, place) => [id, place]));
     const results = trials.map(() => folds.map((): TaskResult | undefined => undefined));
+    const tasks: FoldTask[] = [];
+    const awaited = new Map<string, { task: FoldTask; ofTrial: (TaskResult | undefined)[] }>();
+    for (const [place, trial] of trials.entries()) {
+      for (let fold = 0; trial && fold < folds.length; fold++) {
+        const task = taskOf(trial, fold);
+        tasks.push(task);
+        awaited.set(task.id, { task, ofTrial: results[place] });
+      }
+    }
     const { signal } = this.#stopper;
     this.#total = Math.max(this.#total, this.#completed + tasks.length);
 
     const onResult = (result: TaskResult) => {
-      const place = awaited.get(result.id);
-      if (place === undefined || signal.aborted) return;
+      const slot = awaited.get(result.id);
+      if (!slot || signal.aborted) return;
       awaited.delete(result.id);
-      const ofTrial = results[Math.floor(place / folds.length)];
-      ofTrial[tasks[place].fold] = withCustomScores(this.study, tasks[place], result);
-      this.#noteProgress(ofTrial);
+      slot.ofTrial[slot.task.fold] = withCustomScores(this.study, slot.task, result);
+      this.#noteProgress(slot.ofTrial);
     };
     try {
-      if (!signal.aborted) await this.#session?.run(tasks, { signal, onResult });
+      if (!signal.aborted && tasks.length > 0) await this.#session?.run(tasks, { signal, onResult });
     } catch (error) {
       if (!signal.aborted) throw error;
     }

@@ -62,3 +62,11 @@ export function prepareStudy(owner: string, settings: Settings, inputs: StudyInp
 export function secondsSince({ startTime }: Study): number {
   return (performance.now() - startTime) / 1000;
 }
+
+/** The training rows of the fold that has fewest. */
+export function leastTrainRowCount({ protocol: { folds, dataset } }: Study): number {
+  const counts = folds.map(
+    ({ trainRows, testRows }) => trainRows?.length ?? dataset.target.length - testRows.length,
+  );
+  return counts.reduce((least, count) => Math.min(least, count));
+}

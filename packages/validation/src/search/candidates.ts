@@ -42,14 +42,10 @@ export function entryFor(learner: Predictor, params: Params): Entry {
  * A candidate must have a score on every fold on which any other has, or it could win by failing on a hard
  * one. A fold on which they all fail is the fold's fault, and counts against none.
  */
-export function judge(
-  study: Study,
-  entries: readonly Entry[],
-  resultsOf: (place: number) => FoldResults | undefined,
-): Judged[] {
+export function judge(study: Study, entries: readonly Entry[], all: readonly FoldResults[]): Judged[] {
   const { folds } = study.protocol;
   const untried = folds.map(() => undefined);
-  const all = entries.map((_, place) => resultsOf(place) ?? untried);
+
   const isSound = folds.map((_, fold) => all.some((results) => results[fold]?.test));
   const hasSoundFold = isSound.includes(true);
 

@@ -52,13 +52,10 @@ export const searchRules = () => ({ refit: option.boolean(true) });
 async function tryAll(study: Study, entries: readonly Entry[], refit: boolean): Promise<Search> {
   directionOf(study.owner, study.metrics[0]);
   const learners: Predictor[] = [];
-  const places = entries.map(({ learner }) => (learner ? learners.push(learner) - 1 : -1));
+  const trials = entries.map(({ learner }) => learner && { learner: learners.push(learner) - 1 });
   const coordinator = new Coordinator(study, { learners, trialCount: learners.length });
-  const results = await coordinator.during(() =>
-    coordinator.run(learners.map((_, learner) => ({ learner }))),
-  );
-  const judged = judge(study, entries, (entry) => results[places[entry]]);
-  return concludeSearch(study, judged, refit, coordinator.warnings);
+  const results = await coordinator.during(() => coordinator.run(trials));
+  return concludeSearch(study, judge(study, entries, results), refit, coordinator.warnings);
 }
 
 /** Cross-validates every combination of the grid's values, and refits the best. A list of grids is tried in turn. */

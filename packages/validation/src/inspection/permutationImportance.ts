@@ -1,0 +1,142 @@
+import { type Features, type Label, type NumericTarget, seededRandom, type Target } from "@ml/core";
+import {
+  compareLabels,
+  indexes,
+  listValues,
+  option,
+  readClasses,
+  readNumbers,
+  readWeights,
+} from "@ml/core/authoring";
+import { anyValue, readOptions } from "../evaluation/options.js";
+import { meanAndSd } from "../evaluation/summary.js";
+import { printingRows } from "../formatTable.js";
+import { recode } from "../metrics/inputs.js";
+import { scoreWith } from "../scoring/namedMetrics.js";
+import { computeOutputs, type PredictorModel, type Truth } from "../scoring/outputs.js";
+import { directionOf, type Metric, readScoring } from "../scoring/scoring.js";
+import {
+  type ColumnKey,
+  copyRows,
+  fillColumn,
+  findColumn,
+  type InspectionOptions,
+  inspectionRules,
+  requireFittedPredictor,
+  stepCounter,
+} from "./probe.js";
+
+export interface PermutationImportanceOptions<Value extends Label = Label> extends InspectionOptions {
+  /** One metric. By default accuracy, or r2. */
+  readonly scoring?: Metric<Value>;
+  /** How many times each column is shuffled. Default 5. */
+  readonly nRepeats?: number;
+  /** Default 0. */
+  readonly seed?: number;
+  /** The columns to measure, by default all. Those in an inner list are shuffled together, and get one row. */
+  readonly columns?: readonly (ColumnKey | readonly ColumnKey[])[];
+}
+
+export interface ImportanceRow {
+  readonly column: string;
+  /** How much worse the score gets, on average, whichever way the metric points. */
+  readonly importance: number;
+  /** Over the repeats. Null if there is only one. */
+  readonly sd: number | null;
+}
+
+const OWNER = "permutationImportance";
+
+function readTruth(model: PredictorModel, y: Target, rowCount: number): Truth {
+  if (model.task === "regression") return { target: readNumbers(y as NumericTarget, "y", rowCount) };
+  const actual = readClasses(y, "y", rowCount);
+  const classes = [...new Set([...model.classes, ...actual.classes])].sort(compareLabels);
+  if (classes.length === model.classes.length + actual.classes.length) {
+    throw new RangeError(
+      `${OWNER}: y has ${listValues(actual.classes)}, but the model predicts ${listValues(model.classes)}.`,
+    );
+  }
+  return { classes, target: new Float64Array(recode(actual, classes, "y")) };
+}
+
+function readImportanceOptions(given: unknown) {
+  const isList = (value: unknown): value is unknown[] => Array.isArray(value) && value.length > 0;
+  return readOptions<PermutationImportanceOptions & { nRepeats: number; seed: number }>(
+    OWNER,
+    {
+      ...inspectionRules(),
+      scoring: { ...anyValue<Metric>(), accepts: "one metric", test: (value) => !Array.isArray(value) },
+      nRepeats: option.integer(5, { min: 1 }),
+      seed: option.seed(),
+      columns: option.custom(
+        undefined,
+        "a list of columns, or of lists of them",
+        (value) => isList(value) && value.every((item) => isList([item].flat())),
+      ),
+    },
+    given,
+  );
+}
+
+/**
+ * How much a model's score suffers when a column is shuffled (Breiman, 2001), most important first. Use rows
+ * that it was not trained on. Columns that stand in for each other each look unimportant alone.
+ */
+export function permutationImportance<Value extends Label>(
+  model: PredictorModel,
+  X: Features,
+  y: Target<Value>,
+  options?: PermutationImportanceOptions<NoInfer<Value>>,
+): ImportanceRow[] {
+  requireFittedPredictor(OWNER, model);
+  const settings = readImportanceOptions(options);
+  const { scoring = model.task === "regression" ? "r2" : "accuracy", nRepeats, seed } = settings;
+  const [metric] = readScoring(OWNER, scoring, model.task);
+  const direction = directionOf(OWNER, metric);
+  const { schema } = model;
+  const groups = (settings.columns ?? [...schema.columns.keys()]).map((keys) =>
+    [keys].flat().map((key) => findColumn(OWNER, schema, key)),
+  );
+  const rows = copyRows(model, X, settings);
+  const truth = {
+    ...readTruth(model, y, rows.rowCount),
+    weights: readWeights(settings.weights, rows.rowCount),
+  };
+
+  function score(): number {
+    const value = scoreWith(
+      metric.name,
+      metric,
+      truth,
+      computeOutputs(model, rows, truth.classes, [metric.needs]),
+    );
+    if (typeof value === "number") return value;
+    throw new RangeError(`${OWNER}: ${value.reason}`);
+  }
+
+  const countStep = stepCounter(groups.length * nRepeats, settings);
+  const baseline = score();
+  const importances = groups.map((columns): ImportanceRow => {
+    const originals = columns.map((column) => rows.column(column));
+    const arrange = (order: Int32Array) => {
+      for (const [place, column] of columns.entries())
+        fillColumn(rows, column, (row) => originals[place][order[row]]);
+    };
+    // Every column gets the same shuffles, so its result does not depend on which others are measured.
+    const random = seededRandom(seed);
+    const losses = Array.from({ length: nRepeats }, () => {
+      arrange(random.shuffle(indexes(rows.rowCount)));
+      const loss = direction * (baseline - score());
+      countStep();
+      return loss;
+    });
+    arrange(indexes(rows.rowCount));
+    const { mean, sd } = meanAndSd(losses);
+    return {
+      column: columns.map((column) => schema.columns[column].name).join(" + "),
+      importance: mean as number,
+      sd,
+    };
+  });
+  return printingRows(importances.sort((a, b) => b.importance - a.importance));
+}
