@@ -386,6 +386,13 @@ importers:
       '@ml/core':
         specifier: workspace:^
         version: link:../core
+    devDependencies:
+      '@ml/neighbors':
+        specifier: workspace:*
+        version: link:../neighbors
+      '@ml/tree':
+        specifier: workspace:*
+        version: link:../tree
 
   tools/kernel-builder:
     dependencies:

@@ -89,7 +89,11 @@ const LARGE_CASES: typeof CASES = [
   [
     "gradientBoosting, 3k × 20, 20 × 5 fits",
     { rows: 3000, columns: 20, classes: 2 },
-    { learner: "gradientBoostingClassifier", , grid: { learningRate: powersOfTen(-2, -0.5, 5), maxDepth: [3, 4, 6, 8] }, folds: 5 },
+    {
+      learner: "gradientBoostingClassifier",
+      grid: { learningRate: powersOfTen(-2, -0.5, 5), maxDepth: [3, 4, 6, 8] },
+      folds: 5,
+    },
   ],
 ];
 

@@ -1,7 +1,7 @@
 import { Matrix } from "@ml/core";
 import { classSchema } from "@ml/core/authoring";
 import { describe, expect, it } from "vitest";
-import { accuracy, confusionMatrix, logLoss, r2, rmse, rocAuc } from "../src/index.js";
+import { accuracy, confusionMatrix, logLoss, mae, mape, r2, rmse, rocAuc } from "../src/index.js";
 import fixtures from "./fixtures/metrics.json" with { type: "json" };
 
 describe("against scikit-learn", () => {
@@ -26,6 +26,8 @@ describe("against scikit-learn", () => {
   it.each(fixtures.regression)("$name regression", (fixture) => {
     const options = { weights: fixture.weights ?? undefined };
     expect(rmse(fixture.truth, fixture.predictions, options)).toBeCloseTo(fixture.rmse, 13);
+    expect(mae(fixture.truth, fixture.predictions, options)).toBeCloseTo(fixture.mae, 13);
+    expect(mape(fixture.truth, fixture.predictions, options)).toBeCloseTo(fixture.mape, 13);
     expect(r2(fixture.truth, fixture.predictions, options)).toBeCloseTo(fixture.r2, 13);
   });
 });
@@ -91,6 +93,7 @@ describe("numerical edges", () => {
       [2, 2, 3, 3],
     ].map((values) => values.map((value) => offset + scale * value));
     expect(rmse(truth, predictions) / scale).toBeCloseTo(Math.SQRT1_2, 13);
+    expect(mae(truth, predictions) / scale).toBeCloseTo(0.5, 13);
     expect(r2(truth, predictions)).toBeCloseTo(0.6, 13);
   });
 
@@ -119,6 +122,7 @@ it.each<[() => unknown, string]>([
   [() => rmse([1], [1], { weight: [1] } as object), 'no option "weight"'],
   [() => rmse([1], [1], { weights: [0] }), "All the weights are 0."],
   [() => r2([5, 5], [5, 5]), "r2 is undefined"],
+  [() => mape([0, 5], [5, 5]), "mape is undefined"],
   [() => rocAuc([1, 1], [0.2, 0.4]), "only one class"],
   [() => rocAuc([0, 1], [0.2, 0.4], { weights: [0, 1] }), "only one class"],
   [() => rocAuc([0, 1, 2], [0.2, 0.4, 0.5]), "Give a column for each."],

@@ -20,7 +20,9 @@ export type CustomMetric<Value extends Label = Label> = {
   | { readonly scoreProbabilities: MetricFunction<Value, Matrix> }
 );
 
-export type Metric<Value extends Label = Label> = MetricName | CustomMetric<Value> | MetricFunction<Value>;
+/** `CallableFunction` admits the library's metrics of probabilities. A second signature would leave a user's arrow function untyped. */
+export type Metric<Value extends Label = Label> =
+  MetricName | CustomMetric<Value> | MetricFunction<Value> | CallableFunction;
 
 /** One metric or several. The first is the one that ranks. */
 export type Scoring<Value extends Label = Label> = Metric<Value> | readonly Metric<Value>[];
@@ -89,6 +91,8 @@ function readMetric(owner: string, given: unknown, task: PredictionTask): Chosen
   );
 }
 
+const OTHER_COLUMNS = ["fold", "seconds", "rank", "error", "round", "resources"];
+
 /** The defaults are caret's. */
 export function readScoring(owner: string, given: unknown, task: PredictionTask): ChosenMetric[] {
   const defaults = task === "classification" ? ["accuracy", "kappa"] : ["rmse", "r2", "mae"];
@@ -97,6 +101,11 @@ export function readScoring(owner: string, given: unknown, task: PredictionTask)
     .map((metric) => readMetric(owner, metric, task));
   if (metrics.length === 0) throw new TypeError(`${owner}: scoring is empty.`);
   const twin = metrics.find(({ name }, place) => metrics.findIndex((other) => other.name === name) < place);
+  const clash = metrics.find(({ name }) => OTHER_COLUMNS.includes(name));
+  if (clash)
+    throw new TypeError(
+      `${owner}: a metric cannot be named "${clash.name}", which is another column of the results.`,
+    );
   if (twin) throw new TypeError(`${owner}: scoring has two metrics named ${describeValue(twin.name)}.`);
   return metrics;
 }

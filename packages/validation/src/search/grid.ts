@@ -25,9 +25,11 @@ export type OneOrMore<Item> = Item | readonly Item[];
 type Each<Given> = Given extends readonly (infer Item)[] ? Item : Given;
 type NamesIn<Given> = Given extends unknown ? keyof Given : never;
 
+type NoStrays<Given, Options> = { readonly [Name in Exclude<NamesIn<Each<Given>>, keyof Options>]?: never };
+
 /** Refuses unknown names even in a grid that is held in a variable, where TypeScript allows extra keys. */
 export type Checked<Given, Options> = Given &
-  NoInfer<OneOrMore<{ readonly [Name in Exclude<NamesIn<Each<Given>>, keyof Options>]?: never }>>;
+  NoInfer<Given extends readonly unknown[] ? readonly NoStrays<Given, Options>[] : NoStrays<Given, Options>>;
 
 /** The options that a grid sets. With several grids, a candidate may lack any of them. */
 export type ParamsOf<Given, Options> = Given extends readonly unknown[]

@@ -69,7 +69,7 @@ function noWinner({ owner, metrics }: Study, candidates: readonly Judged[]): Err
   const unscored = candidates.find(({ status }) => status === "ok");
   if (unscored)
     return new RangeError(
-      `${owner}: no fold has a ${metrics[0].name} to rank by. ${unscored.warnings.join(" ")}`,
+      `${owner}: no fold has a value of ${metrics[0].name} to rank by. ${unscored.warnings.join(" ")}`,
     );
   return new Error(`${owner}: every candidate failed. ${candidates.find(({ error }) => error)?.error}`);
 }
