@@ -1,2 +1,3 @@
-export { factorPanel, PANEL_ROWS, TILE, updatePanel } from "./solvers/cholesky";
+export { TILE } from "./linalg/tile";
+export { BAND_ROWS, factorBandCorner, factorBandPanel } from "./solvers/cholesky";
 export { FOLD_ROWS, foldRows } from "./solvers/householder";

@@ -1,6 +1,24 @@
-import { CholeskyJob, factorPanel, PANEL_ROWS, TILE, updatePanel } from "../generated/solvers.js";
+import { BAND_ROWS, CholeskyJob, factorBandCorner, factorBandPanel, TILE } from "../generated/solvers.js";
 import { withArena } from "../runtime/lifetime.js";
 import { droppedColumns, solveUpper, solveUpperTransposed } from "./triangular.js";
+
+function placeInPanels(row: number, column: number, padded: number): number {
+  return (column & -TILE) * padded + row * TILE + (column & (TILE - 1));
+}
+
+function packNegated(matrix: Float64Array, size: number, panels: Float64Array, padded: number): void {
+  for (let row = 0; row < size; row++) {
+    for (let column = row; column < size; column++)
+      panels[placeInPanels(row, column, padded)] = -matrix[row * size + column];
+  }
+}
+
+function unpack(panels: Float64Array, padded: number, matrix: Float64Array, size: number): void {
+  for (let row = 0; row < size; row++) {
+    for (let column = row; column < size; column++)
+      matrix[row * size + column] = panels[placeInPanels(row, column, padded)];
+  }
+}
 
 /**
  * Overwrites a positive semidefinite matrix A (row-major; its lower triangle is not read) with the upper
@@ -10,26 +28,21 @@ import { droppedColumns, solveUpper, solveUpperTransposed } from "./triangular.j
 export function cholesky(matrix: Float64Array, size: number, tolerance = size * Number.EPSILON): number[] {
   withArena((arena) => {
     const padded = TILE * Math.ceil(size / TILE);
-    const cells = arena.allocate(Float64Array, padded * padded);
-    const pivotFloors = arena.allocate(Float64Array, padded);
-    const job = arena.struct(CholeskyJob, { matrix: cells, size: padded, pivotFloors });
-    const { view } = cells;
-    for (let row = 0; row < size; row++) {
-      for (let column = row; column < size; column++)
-        view[row * padded + column] = matrix[row * size + column];
-      pivotFloors.view[row] = tolerance * Math.abs(matrix[row * size + row]);
+    const [panels, pivotFloors, reciprocals] = [padded * padded, padded, padded].map((length) =>
+      arena.allocate(Float64Array, length),
+    );
+    const job = arena.struct(CholeskyJob, { panels, size: padded, pivotFloors, reciprocals });
+    packNegated(matrix, size, panels.view, padded);
+    for (let row = 0; row < size; row++)
+      pivotFloors.view[row] = tolerance * Math.abs(matrix[row * (size + 1)]);
+    for (let start = 0; start < padded; start += BAND_ROWS) {
+      job.bandStart = start;
+      arena.run(factorBandCorner, job, { tasks: 1, nanoseconds: 0 });
+      const rest = padded - start - BAND_ROWS;
+      const nanoseconds = (BAND_ROWS * (start + BAND_ROWS) * rest) / 8;
+      if (rest > 0) arena.run(factorBandPanel, job, { tasks: rest / TILE, nanoseconds });
     }
-    for (let start = 0; start < padded; start += PANEL_ROWS) {
-      job.panelStart = start;
-      const nanoseconds = (PANEL_ROWS * start * (padded - start)) / 8;
-      if (start > 0) arena.run(updatePanel, job, { tasks: (padded - start) / TILE, nanoseconds });
-      arena.run(factorPanel, job, { tasks: 1, nanoseconds: 0 });
-    }
-    matrix.fill(0);
-    for (let row = 0; row < size; row++) {
-      for (let column = row; column < size; column++)
-        matrix[row * size + column] = view[row * padded + column];
-    }
+    unpack(panels.view, padded, matrix.fill(0), size);
   });
   return droppedColumns(matrix, size);
 }

@@ -1,5 +1,6 @@
 // Upper triangular matrices, square and row-major. A zero on the diagonal marks a column that was
 // dropped as dependent: its unknown is 0, and the others are solved as if it were not there.
+import { dot } from "./vectors.js";
 
 /** Overwrites b with the x of R x = b. A shorter b uses the leading part of R. */
 export function solveUpper(triangle: Float64Array, size: number, b: Float64Array): Float64Array {
@@ -40,4 +41,26 @@ export function droppedColumns(triangle: Float64Array, size: number): number[] {
   const dropped: number[] = [];
   for (let column = 0; column < size; column++) if (triangle[column * (size + 1)] === 0) dropped.push(column);
   return dropped;
+}
+
+/**
+ * Estimates how much solving with RᵀR magnifies rounding errors: the reciprocal of its least eigenvalue,
+ * once its diagonal is scaled to ones. A few steps of inverse iteration come within a small factor.
+ */
+export function errorMagnification(triangle: Float64Array, size: number, order = size): number {
+  const squares = new Float64Array(order);
+  for (let row = 0; row < order; row++) {
+    for (let column = row; column < order; column++) squares[column] += triangle[row * size + column] ** 2;
+  }
+  const lengths = squares.map(Math.sqrt);
+  // Any start will do that has no pattern in common with the data.
+  const vector = lengths.map((_, place) => Math.sin(1 + place * place));
+  let growth = Math.sqrt(dot(vector, vector));
+  for (let step = 0; step < 3 && growth > 0; step++) {
+    for (let place = 0; place < order; place++) vector[place] *= lengths[place] / growth;
+    solveUpper(triangle, size, solveUpperTransposed(triangle, size, vector));
+    for (let place = 0; place < order; place++) vector[place] *= lengths[place];
+    growth = Math.sqrt(dot(vector, vector));
+  }
+  return growth;
 }

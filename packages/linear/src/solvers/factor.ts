@@ -2,7 +2,10 @@
 // needs: that of the design, Qᵀy in the last column, and the length of the residuals in the corner.
 import { powerOfTwoBelow, type RowSource, sum } from "@ml/core/authoring";
 import { dropColumn, qrTriangle, solveUpper } from "@ml/core/solvers";
-import { forEachRow, type RegressionProblem } from "./rows.js";
+import { countWeightedRows, forEachRow, type RegressionProblem } from "./rows.js";
+
+/** R's `lm` uses 1e-7, and so drops a term of NIST's Filip problem. */
+const ALIAS_TOLERANCE = 1e-10;
 
 /**
  * The columns of A are measured from `centers`, so that an offset such as a timestamp costs no digits,
@@ -22,7 +25,7 @@ export interface Factor extends Frame {
 }
 
 /** Calls `visit` with each row of A that has weight, neither centred nor scaled. */
-function forEachAugmentedRow(
+export function forEachAugmentedRow(
   problem: RegressionProblem,
   visit: (cells: Float64Array, weight: number, row: number) => void,
   start?: number,
@@ -60,7 +63,7 @@ export function weightedRows(
   };
 }
 
-function measureFrame(problem: RegressionProblem): Frame {
+function measureFrame(problem: RegressionProblem, penalty: number): Frame {
   const size = problem.width + 2;
   const totalWeight = problem.weights ? sum(problem.weights) : problem.rows.rowCount;
   const means = new Float64Array(size);
@@ -78,14 +81,17 @@ function measureFrame(problem: RegressionProblem): Frame {
   const centers = means.map((mean, column) =>
     problem.intercept && column > 0 ? Math.min(highs[column], Math.max(lows[column], mean)) : 0,
   );
-  const units = centers.map((center, column) =>
-    powerOfTwoBelow(Math.max(highs[column] - center, center - lows[column]) || Math.abs(center)),
-  );
+  const units = centers.map((center, column) => {
+    const penaltyCell = column > 0 && column < size - 1 ? Math.sqrt(penalty / totalWeight) : 0;
+    return powerOfTwoBelow(
+      Math.max(highs[column] - center, center - lows[column], penaltyCell) || Math.abs(center),
+    );
+  });
   return { size, centers, units, totalWeight };
 }
 
 /** The length of a column of R, which is that of the same column of A. */
-export function columnLength({ triangle, size }: Factor, column: number): number {
+function columnLength({ triangle, size }: Factor, column: number): number {
   let squares = 0;
   for (let row = 0; row <= column; row++) squares += triangle[row * size + column] ** 2;
   return Math.sqrt(squares);
@@ -114,18 +120,37 @@ function isAliased(factor: Factor, column: number, tolerance: number): boolean {
   return remainder <= noise / 2;
 }
 
+/** A ridge penalty is the squared error of one more row for each column, with √penalty in it and a target of 0. */
+function withPenaltyRows(rows: RowSource, { size, units, totalWeight }: Frame, penalty: number): RowSource {
+  const { rowCount } = rows;
+  return {
+    rowCount: rowCount + size - 2,
+    read(start, end, into, offset) {
+      into.fill(0, offset, offset + (end - start) * size);
+      if (start < rowCount) rows.read(start, Math.min(end, rowCount), into, offset);
+      for (let row = Math.max(start, rowCount); row < end; row++) {
+        const column = row - rowCount + 1;
+        into[offset + (row - start) * size + column] = Math.sqrt(penalty / totalWeight) / units[column];
+      }
+    },
+  };
+}
+
 /** Factors by Householder QR, and drops each column that depends on those before it. */
-export function factorByQr(problem: RegressionProblem, tolerance: number): Factor {
-  const frame = measureFrame(problem);
+export function factorByQr(problem: RegressionProblem, tolerance = ALIAS_TOLERANCE, penalty = 0): Factor {
+  const frame = measureFrame(problem, penalty);
   const { size, centers, units } = frame;
   const scales = units.map((unit) => 1 / unit);
   const rows = weightedRows(problem, frame, (cells) => {
     for (let column = 0; column < size; column++)
       cells[column] = cells[column] * scales[column] - centers[column] * scales[column];
   });
-  const factor = { ...frame, triangle: qrTriangle(rows, size) };
+  const factor = {
+    ...frame,
+    triangle: qrTriangle(penalty > 0 ? withPenaltyRows(rows, frame, penalty) : rows, size),
+  };
   // With ill-conditioned columns, rounding can leave a remainder even when the rows are used up.
-  let rowsLeft = problem.weights?.reduce((count, weight) => count + Number(weight > 0), 0) ?? rows.rowCount;
+  let rowsLeft = penalty > 0 ? size : countWeightedRows(problem);
   for (let column = 0; column < size - 1; column++) {
     if (rowsLeft === 0 || isAliased(factor, column, tolerance)) dropColumn(factor.triangle, size, column);
     else rowsLeft--;

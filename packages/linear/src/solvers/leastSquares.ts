@@ -1,5 +1,6 @@
 import { droppedColumns } from "@ml/core/solvers";
 import { type Factor, factorByQr } from "./factor.js";
+import { factorByCholesky, momentsOf } from "./normalEquations.js";
 import { refine, type Solution, solveFactor } from "./refine.js";
 import type { RegressionProblem } from "./rows.js";
 
@@ -27,7 +28,7 @@ export interface LeastSquaresFit extends Line {
 }
 
 export interface LeastSquaresOptions {
-  /** Whether to refine the result, where that takes no more than a moment. */
+  /** Whether the last digits and the residual sum of squares matter. The result is then refined, if that is quick. */
   readonly precise?: boolean;
   /** A column is aliased if those before it leave no more than this share of its centred length. */
   readonly tolerance?: number;
@@ -66,11 +67,13 @@ function describeFit(factor: Factor, { matrix, uncenteredRow, residualLength }: 
 /** Minimises Σ wᵢ (yᵢ - intercept - xᵢ·coefficients)². */
 export function leastSquares(
   problem: RegressionProblem,
-  { precise = true, tolerance = 1e-10 }: LeastSquaresOptions = {},
+  { precise = true, tolerance }: LeastSquaresOptions = {},
 ): LeastSquaresFit {
-  const factor = factorByQr(problem, tolerance);
+  const refines = precise && problem.rows.rowCount * (problem.width + 2) ** 2 <= REFINEMENT_BUDGET;
+  const quick =
+    refines || problem.width === 0 ? undefined : factorByCholesky(momentsOf(problem), { precise });
+  const factor = quick ?? factorByQr(problem, tolerance);
   const solution = solveFactor(factor);
-  const refines = precise && problem.rows.rowCount * factor.size ** 2 <= REFINEMENT_BUDGET;
   return describeFit(factor, refines ? refine(problem, factor, solution) : solution);
 }
 
@@ -81,6 +84,10 @@ export function fittedValue(line: Line, cells: Float64Array, offset = 0): number
   for (let column = 0; column < centers.length; column++)
     total += coefficients[column] * (cells[offset + column] - centers[column]);
   return line.valueAtCenters + total;
+}
+
+export function interceptOf(line: Line): number {
+  return fittedValue(line, new Float64Array(line.centers.length));
 }
 
 /** Writes z = (1, x - centers) R⁻¹, the row of Q for a row x of weight 1. ‖z‖² is xᵀ(XᵀWX)⁻¹x. */

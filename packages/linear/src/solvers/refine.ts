@@ -1,6 +1,6 @@
-import { invertUpper, qrTriangle } from "@ml/core/solvers";
-import { type Factor, weightedRows } from "./factor.js";
-import { preciseDot } from "./preciseDot.js";
+import { addMultiple, invertUpper, qrTriangle } from "@ml/core/solvers";
+import { type Factor, forEachAugmentedRow, weightedRows } from "./factor.js";
+import { decimalRemainder, preciseDot } from "./precision.js";
 import type { RegressionProblem } from "./rows.js";
 
 /**
@@ -37,6 +37,16 @@ export function solveFactor(factor: Factor): Solution {
   return { matrix, uncenteredRow, residualLength: triangle[size * size - 1] };
 }
 
+/** The columns of A that hold only short decimals, as those read from text do. They are taken as written. */
+function decimalColumns(problem: RegressionProblem): boolean[] {
+  const isDecimal = new Array<boolean>(problem.width + 2).fill(true);
+  forEachAugmentedRow(problem, (cells) => {
+    for (let column = 0; column < cells.length; column++)
+      isDecimal[column] &&= !Number.isNaN(decimalRemainder(cells[column]));
+  });
+  return isDecimal;
+}
+
 /**
  * One step of iterative refinement, of the coefficients and the triangle together. A M is formed from the
  * untouched data in twice the precision. Its columns are all but orthonormal, so least squares on it loses
@@ -47,9 +57,14 @@ export function refine(problem: RegressionProblem, factor: Factor, rough: Soluti
   const { size, units } = factor;
   const uncentered = rough.matrix.slice();
   uncentered.set(rough.uncenteredRow);
+  const isDecimal = decimalColumns(problem);
+  const remainders = new Float64Array(size);
   const orthonormal = weightedRows(problem, factor, (cells) => {
-    for (let column = 0; column < size; column++) cells[column] /= units[column];
-    multiplyRow(cells, uncentered);
+    for (let column = 0; column < size; column++) {
+      remainders[column] = isDecimal[column] ? decimalRemainder(cells[column]) / units[column] : 0;
+      cells[column] /= units[column];
+    }
+    addMultiple(multiplyRow(cells, uncentered), 1, multiplyRow(remainders, uncentered));
   });
   const triangle = qrTriangle(orthonormal, size);
   const correction = solutionMatrix(triangle, size);

@@ -1,4 +1,4 @@
-import type { RowSource } from "@ml/core/authoring";
+import { moments, type RowSource } from "@ml/core/authoring";
 
 /** Rows of X, and what is to be predicted from them. */
 export interface RegressionProblem {
@@ -19,6 +19,10 @@ export function matrixRows(cells: Float64Array, width: number, rowCount = cells.
   };
 }
 
+export function countWeightedRows({ rows, weights }: Pick<RegressionProblem, "rows" | "weights">): number {
+  return weights?.reduce((count, weight) => count + Number(weight > 0), 0) ?? rows.rowCount;
+}
+
 const CELLS_PER_TILE = 4096;
 
 /** Calls `visit` for each row from `start` up to `end`, whose cells begin at `cells[offset]`. */
@@ -35,4 +39,23 @@ export function forEachRow(
     rows.read(first, last, tile, 0);
     for (let row = first; row < last; row++) visit(tile, (row - first) * width, row);
   }
+}
+
+/** The targets as center + unit × deviations, where the deviations have a mean square near 1. */
+export function centerTargets({ targets, weights, intercept }: RegressionProblem) {
+  const hasWeight = (_: number, row: number) => weights?.[row] !== 0;
+  const { mean, deviation } = weights
+    ? moments(targets.filter(hasWeight), weights.filter(hasWeight))
+    : moments(targets);
+  const center = intercept ? mean : 0;
+  const unit = Math.hypot(deviation, mean - center) || 1;
+  return {
+    center,
+    unit,
+    deviations: targets.map((target, row) => (hasWeight(target, row) ? (target - center) / unit : 0)),
+  };
+}
+
+export function overflowError(): RangeError {
+  return new RangeError("The values of X are so large that their squares overflow. Rescale the columns.");
 }

@@ -1,0 +1,11 @@
+export function dot(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let place = 0; place < a.length; place++) total += a[place] * b[place];
+  return total;
+}
+
+/** target += factor × source. */
+export function addMultiple(target: Float64Array, factor: number, source: Float64Array): Float64Array {
+  for (let place = 0; place < target.length; place++) target[place] += factor * source[place];
+  return target;
+}

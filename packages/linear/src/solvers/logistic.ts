@@ -1,0 +1,128 @@
+import { type Arena, classTotals, indexes, sum, withArena } from "@ml/core/authoring";
+import { type LogLoss, logLoss } from "./denseLoss.js";
+import { interceptOf, type Line } from "./leastSquares.js";
+import { proximalNewton } from "./proximalNewton.js";
+import { countFlatDirections, hessianSolver, MAX_HESSIAN_SIZE, quasiNewton } from "./quasiNewton.js";
+import { ridgeSolver } from "./ridge.js";
+import { countWeightedRows } from "./rows.js";
+import { type Minimum, type Stopping, scaledPenalty, withRidge } from "./smoothLoss.js";
+import { type Columns, lineOf, type ScaleRule, type Standardized, standardize } from "./standardized.js";
+
+/** Minimise Σ w × log loss + lasso ‖β‖₁ + ridge ‖β‖² / 2. */
+export interface LogisticProblem extends Columns {
+  readonly codes: Int32Array;
+  readonly classCount: number;
+  readonly lasso: number;
+  readonly ridge: number;
+}
+
+export interface LogisticFit extends Omit<Minimum, "point"> {
+  /** With two classes, the second's log-odds. With more, a score for each. */
+  readonly lines: Line[];
+  /** These two can happen only without a penalty. */
+  readonly aliased: number[];
+  readonly separated: boolean;
+}
+
+/** The log loss of a standardised column curves by at most this. */
+const MAX_CURVATURE = 1 / 4;
+
+/** No slopes, and intercepts that give each class its share. */
+function nullModel({ outputs, stride, columnCount }: LogLoss, totals: Float64Array): Float64Array {
+  const logs = totals.map((total) => Math.log(Math.max(total / sum(totals), 1e-20)));
+  const point = new Float64Array(outputs * stride);
+  for (let output = 0; output < outputs; output++) {
+    point[output * stride + columnCount - 1] =
+      outputs === 1 ? logs[1] - logs[0] : logs[output] - sum(logs) / outputs;
+  }
+  return point;
+}
+
+function aliasedColumns(problem: LogisticProblem): number[] {
+  if (problem.width >= countWeightedRows(problem)) return [];
+  return ridgeSolver({ ...problem, targets: new Float64Array(problem.rows.rowCount) }).solve(0).aliased;
+}
+
+/**
+ * Whether the likelihood has no maximum. That is plain if every row is predicted right. If only some are
+ * split off, their loss decays like e⁻ˢ, on which Newton's method keeps taking whole steps, whereas at a
+ * true maximum its step is 0. If the solver has gone so far that their loss is lost in rounding, some
+ * direction that had curvature at the start has none left.
+ */
+function isSeparated(loss: LogLoss, data: Standardized, codes: Int32Array, point: Float64Array): boolean {
+  const gradient = new Float64Array(point.length);
+  loss.evaluate(point, gradient);
+  const [probabilities, weights] = [loss.probabilities.view, data.weights.view];
+  const rows = indexes(codes.length).filter((row) => weights[row] > 0);
+  if (rows.every((row) => probabilities[codes[row] * data.rowCount + row] > 0.5)) return true;
+  if (probabilities.every((probability) => probability > 1e-6) || point.length > MAX_HESSIAN_SIZE)
+    return false;
+  if (hessianSolver(loss, Infinity)(gradient).some((move) => Math.abs(move) > 1e-3)) return true;
+  const flatHere = countFlatDirections(loss);
+  if (flatHere === 0) return false;
+  loss.evaluate(new Float64Array(point.length), gradient);
+  return flatHere > countFlatDirections(loss);
+}
+
+/** Several classes' intercepts can all move together. By convention they add up to 0, unless that would cost digits. */
+function balanceIntercepts(lines: Line[]): Line[] {
+  const shift = sum(Float64Array.from(lines, interceptOf)) / lines.length;
+  if (lines.length === 1 || !(Math.abs(shift) < 1e4)) return lines;
+  return lines.map((line) => ({ ...line, valueAtCenters: line.valueAtCenters - shift }));
+}
+
+/**
+ * Scales that give each coefficient about the same curvature, whether that comes from the data or the
+ * penalty. With more columns than rows, most directions have only the ridge penalty's curvature, which
+ * unlike scales would make uneven. So then only as many columns as there are rows get scales of their own.
+ */
+function scaleRule(
+  problem: Columns,
+  { lasso, ridge, aliased }: { lasso: number; ridge: number; aliased: number[] },
+): ScaleRule {
+  const spare = problem.width - countWeightedRows(problem);
+  return (deviations) => {
+    const shared = spare > 0 && lasso === 0 && ridge > 0 ? deviations.toSorted()[spare] : 0;
+    const scales = deviations.map(
+      (deviation) => 1 / Math.hypot(Math.max(deviation, shared), Math.sqrt(ridge / MAX_CURVATURE), lasso),
+    );
+    for (const column of aliased) scales[column] = 0;
+    return scales;
+  };
+}
+
+function fitInArena(arena: Arena, problem: LogisticProblem, stopping: Stopping): LogisticFit {
+  const { codes, classCount, intercept } = problem;
+  const totals = classTotals(codes, classCount, problem.weights);
+  const [lasso, ridge] = [problem.lasso, problem.ridge].map((factor) =>
+    Math.min(1e300, factor / sum(totals)),
+  );
+  const isPenalized = lasso > 0 || ridge > 0;
+  const aliased = isPenalized ? [] : aliasedColumns(problem);
+  const data = standardize(arena, problem, scaleRule(problem, { lasso, ridge, aliased }));
+  const loss = logLoss(arena, data, codes, classCount);
+  const penalty = scaledPenalty(data.scales, data.stride, lasso, ridge);
+  const smooth = withRidge(loss, penalty);
+  const start = intercept ? nullModel(loss, totals) : new Float64Array(loss.outputs * loss.stride);
+  const { point, objective, iterations, converged, error } =
+    lasso > 0
+      ? proximalNewton(smooth, penalty.lasso, start, stopping)
+      : quasiNewton(smooth, data.rowCount, start, stopping);
+  const lines = Array.from({ length: loss.outputs }, (_, output) =>
+    lineOf(data, point.subarray(output * loss.stride)),
+  );
+  const separated = !isPenalized && isSeparated(loss, data, codes, point);
+  return {
+    lines: intercept ? balanceIntercepts(lines) : lines,
+    aliased,
+    separated,
+    objective,
+    iterations,
+    converged,
+    error,
+  };
+}
+
+export function fitLogistic(problem: LogisticProblem, stopping: Stopping): LogisticFit {
+  return withArena((arena) => fitInArena(arena, problem, stopping));
+}

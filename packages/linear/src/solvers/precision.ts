@@ -1,0 +1,53 @@
+// Arithmetic in twice the precision of doubles. The rounding error of a sum or a product is itself a
+// double, and can be found exactly (Dekker, 1971).
+
+/** Multiplying by 2²⁷ + 1 splits a double into two halves whose products are exact. */
+const SPLITTER = 134217729;
+
+function highHalf(value: number): number {
+  const spread = SPLITTER * value;
+  return spread - (spread - value);
+}
+
+/** The true a × b, less the rounded one. */
+function productError(a: number, b: number): number {
+  const aHigh = highHalf(a);
+  const bHigh = highHalf(b);
+  return (a - aHigh) * (b - bHigh) - (a * b - aHigh * bHigh - (a - aHigh) * bHigh - aHigh * (b - bHigh));
+}
+
+/** The true a + b, less the rounded one. */
+function sumError(a: number, b: number): number {
+  const absorbed = a + b - a;
+  return a - (a + b - absorbed) + (b - absorbed);
+}
+
+/**
+ * The dot product of `row` with a column of an upper triangle, as if summed in twice the precision and
+ * then rounded: algorithm Dot2 of Ogita, Rump and Oishi (2005).
+ */
+export function preciseDot(row: Float64Array, upperTriangle: Float64Array, column: number): number {
+  let total = 0;
+  let error = 0;
+  for (let place = 0; place <= column; place++) {
+    const factor = upperTriangle[place * row.length + column];
+    const product = row[place] * factor;
+    error += productError(row[place], factor) + sumError(total, product);
+    total += product;
+  }
+  return total + error;
+}
+
+/** 10²² is the last power of ten that a double holds exactly. */
+const MAX_POWER = 1e22;
+/** With more digits than 14, many doubles would pass for decimals by chance. */
+const MAX_DIGITS = 1e14;
+
+/** What a short decimal lost in being rounded to `value`: for 0.1 it is -5.55e-18. NaN if there is no such decimal. */
+export function decimalRemainder(value: number): number {
+  for (let power = 1; power <= MAX_POWER && Math.abs(value * power) < MAX_DIGITS; power *= 10) {
+    const digits = Math.round(value * power);
+    if (digits / power === value) return (digits - value * power - productError(value, power)) / power;
+  }
+  return Number.NaN;
+}

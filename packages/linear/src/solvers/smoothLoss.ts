@@ -1,0 +1,103 @@
+/**
+ * A convex loss of a linear model's coefficients. It is all that the optimisers see of the data, so
+ * another way of storing X needs only another implementation. A point has `stride` places for each
+ * output: one for each column, then the intercept, then zeros.
+ */
+export interface SmoothLoss {
+  readonly outputs: number;
+  readonly stride: number;
+  /** Counts the intercept's. */
+  readonly columnCount: number;
+  /** If so, the Hessian is exact and the same everywhere. */
+  readonly isQuadratic: boolean;
+  /** Gives the value at a point, and writes the gradient there. */
+  evaluate(point: Float64Array, gradient: Float64Array): number;
+  /**
+   * The Hessian at the point last evaluated, for some columns of every output, ordered by output and then
+   * by column. It may be estimated from a sample of about `effort` rows for each of its own rows.
+   */
+  hessian(columns: Int32Array, effort: number): Float64Array;
+}
+
+/** Σ lasso |β| + Σ ridge β² / 2, with a factor for each of the `stride` columns. */
+export interface Penalty {
+  readonly lasso: Float64Array;
+  readonly ridge: Float64Array;
+}
+
+export interface Stopping {
+  readonly tol: number;
+  readonly maxIter: number;
+  /** Called before each step. It may throw. */
+  readonly onStep?: ((iterations: number, objective: number) => void) | undefined;
+}
+
+export interface Minimum {
+  readonly point: Float64Array;
+  readonly objective: number;
+  readonly iterations: number;
+  readonly converged: boolean;
+  /** What was compared with `tol`. */
+  readonly error: number;
+}
+
+/** The penalty `lasso` ‖β‖₁ + `ridge` ‖β‖² / 2 on coefficients β = scales × point. The intercept is free. */
+export function scaledPenalty(scales: Float64Array, stride: number, lasso: number, ridge: number): Penalty {
+  const penalty = { lasso: new Float64Array(stride), ridge: new Float64Array(stride) };
+  for (let column = 0; column < scales.length; column++) {
+    penalty.lasso[column] = Math.min(1e300, lasso * scales[column]);
+    penalty.ridge[column] = Math.min(1e300, (Math.sqrt(ridge) * scales[column]) ** 2);
+  }
+  return penalty;
+}
+
+/** The places in a point of some columns of every output, in the order of `hessian`. */
+export function placesOf({ outputs, stride }: SmoothLoss, columns: Int32Array): Int32Array {
+  const count = columns.length;
+  return new Int32Array(outputs * count).map(
+    (_, at) => Math.floor(at / count) * stride + columns[at % count],
+  );
+}
+
+/** The loss plus the smooth part of a penalty. */
+export function withRidge(loss: SmoothLoss, { ridge }: Penalty): SmoothLoss {
+  const { outputs, stride } = loss;
+  return {
+    ...loss,
+    evaluate(point, gradient) {
+      const value = loss.evaluate(point, gradient);
+      let squares = 0;
+      for (let output = 0, place = 0; output < outputs; output++) {
+        for (let column = 0; column < stride; column++, place++) {
+          gradient[place] += ridge[column] * point[place];
+          squares += ridge[column] * point[place] ** 2;
+        }
+      }
+      return value + squares / 2;
+    },
+    hessian(columns, effort) {
+      const hessian = loss.hessian(columns, effort);
+      const size = outputs * columns.length;
+      for (let at = 0; at < size; at++) hessian[at * (size + 1)] += ridge[columns[at % columns.length]];
+      return hessian;
+    },
+  };
+}
+
+/** The rows and columns of a square matrix at the given places. */
+export function submatrix(square: Float64Array, size: number, places: Int32Array): Float64Array {
+  const count = places.length;
+  const part = new Float64Array(count * count);
+  for (let row = 0; row < count; row++) {
+    const start = places[row] * size;
+    for (let column = 0; column < count; column++)
+      part[row * count + column] = square[start + places[column]];
+  }
+  return part;
+}
+
+/** Raises the diagonal by a small share, so that a singular matrix has a Cholesky factor. */
+export function damp(square: Float64Array, size: number): Float64Array {
+  for (let at = 0; at < size; at++) square[at * (size + 1)] *= 1 + 1e-12;
+  return square;
+}
