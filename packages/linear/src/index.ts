@@ -18,3 +18,4 @@ export { elasticNetPath, lassoPath, type Path, type PathStep, ridgePath } from "
 export type { LinearRegressorModel } from "./learners/regressorModel.js";
 export { elasticNet, lasso, linearRegression, ridge } from "./learners/regressors.js";
 export type { AlphaScore } from "./solvers/crossValidation.js";
+export * from "./statistics/index.js";

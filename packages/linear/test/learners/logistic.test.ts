@@ -17,11 +17,13 @@ test.each(optima.classifications)(
       wanted.weighted ? { weights: data.weights } : {},
     );
     expect(model.warnings).toEqual([]);
-    expectClose(
-      [...model.intercept, ...model.coefficients.flat()],
-      [...wanted.intercept, ...wanted.coefficients.flat()],
-      1e-6,
-    );
+    // With an even number of classes, an L1 penalty leaves a range of equally good common shifts.
+    const isAmbiguous = wanted.options.penalty === "l1" && wanted.intercept.length % 2 === 0;
+    const flatten = ({ intercept, coefficients }: Pick<typeof model, "intercept" | "coefficients">) => {
+      const rows = coefficients.map((row, output) => [intercept[output], ...row]);
+      return rows.flatMap((row) => row.map((value, at) => value - (isAmbiguous ? rows[0][at] : 0)));
+    };
+    expectClose(flatten(model), flatten(wanted), 1e-6);
   },
 );
 
