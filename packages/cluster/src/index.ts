@@ -1,1 +1,10 @@
-export {};
+export { adjustedRandIndex } from "./adjustedRandIndex.js";
+export * from "./density/index.js";
+export type { CondensedDistances } from "./hierarchy/givenDistances.js";
+export { type HierarchicalOptions, hierarchical } from "./hierarchy/hierarchical.js";
+export type { Linkage } from "./hierarchy/link.js";
+export type { HierarchicalModel } from "./hierarchy/model.js";
+export { type Elbow, type ElbowOptions, type ElbowPoint, elbow } from "./kMeans/elbow.js";
+export { kMeans } from "./kMeans/kMeans.js";
+export type { KMeansModel } from "./kMeans/model.js";
+export type { KMeansOptions } from "./kMeans/options.js";

@@ -1,0 +1,194 @@
+// Gives each row its nearest centre, through filters of rising cost. Each filter runs over all the rows of
+// a task, and lists those that pass without a branch: which of them will is unpredictable.
+import { Span } from "@ml/core/kernels/span";
+import { Frame } from "../frame";
+import { PANEL_CENTERS } from "./centers";
+import { groupsWithin, NO_LABEL, Partition } from "./partition";
+import { ROUND_DOWN, ROUND_UP, resolveRow } from "./resolve";
+import { paddedWidth, prepareRows, slackOf, TASK_ROWS, UNDERFLOW } from "./rows";
+import { fillTile, TILE_ROWS } from "./tile";
+
+/** Allows for the centres' moves, and lists the rows whose bounds then overlap. */
+function loosenBounds(job: Partition, first: i32, end: i32, suspects: Span<i32>): i32 {
+  const labels = job.labels;
+  const uppers = job.uppers;
+  const drifts = job.centers.drifts;
+  const groupDrifts = job.centers.groupDrifts;
+  const groupCount = job.centers.groupCount;
+  const allGroups = -1 >>> (32 - groupCount);
+  const roundDown = f32x4.splat(ROUND_DOWN);
+  let lowers = job.lowersOf(first);
+  let count = 0;
+  let row = first;
+  do {
+    const upper = (uppers[row] + drifts[labels[row]]) * ROUND_UP;
+    uppers[row] = upper;
+    let beyond = 0;
+    let group = 0;
+    do {
+      const loosened = f32x4.mul(f32x4.sub(lowers.vector(0), groupDrifts.vector(group)), roundDown);
+      lowers.setVector(0, loosened);
+      beyond |= i32x4.bitmask(f32x4.gt(loosened, f32x4.splat(upper))) << group;
+      lowers = lowers.from(4);
+      group += 4;
+    } while (group < groupCount);
+    suspects[count] = row;
+    count += i32((~beyond & allGroups) !== 0);
+  } while (++row < end);
+  return count;
+}
+
+/** Measures each suspect's distance to its own centre in 32 bits, and notes the groups that are still in question. */
+function tightenUppers(job: Partition, suspects: Span<i32>, count: i32, groupSets: Span<i32>): void {
+  const rows = job.rows;
+  const centers = job.centers;
+  const width = paddedWidth(rows.width);
+  const slack = slackOf(rows.width);
+  for (let place = 0; place < count; place++) {
+    const row = suspects[place];
+    const point = rows.single(row);
+    const center = centers.single(job.labels[row]);
+    let squares = f32x4.splat(0);
+    let column = 0;
+    do {
+      const gaps = f32x4.sub(point.vector(column), center.vector(column));
+      squares = f32x4.add(squares, f32x4.mul(gaps, gaps));
+      column += 4;
+    } while (column < width);
+    squares = f32x4.add(squares, i64x2.shuffle(squares, squares, 1, 0));
+    const square = f32x4.extract_lane(squares, 0) + f32x4.extract_lane(squares, 1);
+    const upper = sqrt(square + 2 * slack * (square + abs(rows.floors[row])) + UNDERFLOW);
+    job.uppers[row] = upper;
+    groupSets[place] = groupsWithin(job.lowersOf(row), centers.groupCount, upper);
+  }
+}
+
+/** Lowers `least` to a row's entries in a tile, other than that in the lane of its own centre. */
+function lowerBy(least: v128, entries: Span<f32>, ownLane: i32): v128 {
+  const own = i32x4.splat(ownLane);
+  // All bits set is a NaN, which `pmin` passes over.
+  const low = v128.or(entries.vector(0), i32x4.eq(own, i32x4(0, 1, 2, 3)));
+  const high = v128.or(entries.vector(4), i32x4.eq(own, i32x4(4, 5, 6, 7)));
+  return f32x4.pmin(f32x4.pmin(least, low), high);
+}
+
+/** The lesser of each two neighbouring lanes of `a`, then of `b`. */
+function foldPairs(a: v128, b: v128): v128 {
+  return f32x4.pmin(f32x4.shuffle(a, b, 0, 2, 4, 6), f32x4.shuffle(a, b, 1, 3, 5, 7));
+}
+
+/** Computes a group's lower bound anew for four rows. */
+function boundGroup(job: Partition, group: i32, four: Span<i32>, tile: Span<f32>): void {
+  const rows = job.rows;
+  const centers = job.centers;
+  let least0 = f32x4.splat(Infinity);
+  let least1 = least0;
+  let least2 = least0;
+  let least3 = least0;
+  let first = group * centers.groupSize;
+  const end = min(centers.count, first + centers.groupSize);
+  do {
+    fillTile(
+      rows.single(four[0]),
+      rows.single(four[1]),
+      rows.single(four[2]),
+      rows.single(four[3]),
+      centers.panel(first),
+      rows.width,
+      tile,
+    );
+    least0 = lowerBy(least0, tile, job.labels[four[0]] - first);
+    least1 = lowerBy(least1, tile.from(PANEL_CENTERS), job.labels[four[1]] - first);
+    least2 = lowerBy(least2, tile.from(2 * PANEL_CENTERS), job.labels[four[2]] - first);
+    least3 = lowerBy(least3, tile.from(3 * PANEL_CENTERS), job.labels[four[3]] - first);
+    first += PANEL_CENTERS;
+  } while (first < end);
+
+  const floors = f32x4(
+    rows.floors[four[0]],
+    rows.floors[four[1]],
+    rows.floors[four[2]],
+    rows.floors[four[3]],
+  );
+  const squares = f32x4.add(floors, foldPairs(foldPairs(least0, least1), foldPairs(least2, least3)));
+  const bounds = f32x4.sqrt(f32x4.pmax(f32x4.splat(0), squares));
+  job.lowersOf(four[0])[group] = f32x4.extract_lane(bounds, 0);
+  job.lowersOf(four[1])[group] = f32x4.extract_lane(bounds, 1);
+  job.lowersOf(four[2])[group] = f32x4.extract_lane(bounds, 2);
+  job.lowersOf(four[3])[group] = f32x4.extract_lane(bounds, 3);
+}
+
+/** Computes anew, in 32 bits, each lower bound that is in question. */
+function tightenLowers(
+  job: Partition,
+  suspects: Span<i32>,
+  count: i32,
+  groupSets: Span<i32>,
+  tile: Span<f32>,
+): void {
+  const listed = groupSets.from(TASK_ROWS);
+  for (let group = 0; group < job.centers.groupCount; group++) {
+    let length = 0;
+    for (let place = 0; place < count; place++) {
+      listed[length] = suspects[place];
+      length += (groupSets[place] >>> group) & 1;
+    }
+    // The first row stands in for those that the last tile lacks.
+    listed.setVector(length, i32x4.splat(listed[0]));
+    for (let place = 0; place < length; place += TILE_ROWS) boundGroup(job, group, listed.from(place), tile);
+  }
+}
+
+function forgetRows(job: Partition, first: i32, end: i32, suspects: Span<i32>, groupSets: Span<i32>): i32 {
+  for (let row = first; row < end; row++) {
+    job.labels[row] = NO_LABEL;
+    job.uppers[row] = Infinity;
+    suspects[row - first] = row;
+    groupSets[row - first] = -1;
+  }
+  return end - first;
+}
+
+export function assignRows(job: Partition, task: i32, thread: i32): void {
+  const first = task * TASK_ROWS;
+  const end = job.rows.endOf(task);
+  const suspects = job.listsOf(thread);
+  const groupSets = suspects.from(TASK_ROWS);
+  const count = job.isFresh
+    ? forgetRows(job, first, end, suspects, groupSets)
+    : loosenBounds(job, first, end, suspects);
+  if (!job.isFresh) tightenUppers(job, suspects, count, groupSets);
+  tightenLowers(job, suspects, count, groupSets, job.tileOf(thread));
+
+  let moveCount = 0;
+  for (let place = 0; place < count; place++) {
+    const row = suspects[place];
+    if (groupsWithin(job.lowersOf(row), job.centers.groupCount, job.uppers[row]) === 0) continue;
+    const former = job.labels[row];
+    const label = resolveRow(job, row, job.squaresOf(thread));
+    job.labels[row] = label;
+    job.movedRows[first + moveCount] = row;
+    job.formerLabels[first + moveCount] = former;
+    moveCount += i32(label !== former);
+  }
+  job.moveCounts[task] = moveCount;
+}
+
+@unmanaged
+export class NewRows {
+  frame: Frame;
+  partition: Partition;
+  /** For `measureAllDistances`: a row of them for each row. */
+  distances: Span<f64>;
+
+  @inline enterFrame(task: i32): void {
+    const rows = this.partition.rows;
+    this.frame.enter(rows.point(task * TASK_ROWS), rows.endOf(task) - task * TASK_ROWS);
+  }
+}
+
+export function labelNewRows(job: NewRows, task: i32, thread: i32): void {
+  job.enterFrame(task);
+  prepareRows(job.partition.rows, task);
+  assignRows(job.partition, task, thread);
+}

@@ -1,0 +1,114 @@
+// A fitted model's work on new rows. They go through the fit's own frame and kernels, so ties fall the same way.
+import { Matrix, type Schema } from "@ml/core";
+import {
+  type Arena,
+  type Kernel,
+  type RowSource,
+  rowsPerBlock,
+  streamRows,
+  withArena,
+} from "@ml/core/authoring";
+import type { Frame } from "../frame.js";
+import {
+  Frame as FrameStruct,
+  labelNewRows,
+  measureAllDistances,
+  NewRows,
+  TASK_ROWS,
+} from "../generated/kMeans.js";
+import { Centers } from "./centers.js";
+import { Partition } from "./partition.js";
+
+/** Centres in their frame. */
+export interface FramedCenters {
+  readonly frame: Frame;
+  readonly cells: Float64Array;
+}
+
+/** Up to this many rows use buffers that stay in the arena with the model. */
+const FEW_ROWS = 16;
+
+/** The buffers for a block of new rows. */
+interface Desk {
+  readonly partition: Partition;
+  readonly job: NewRows;
+}
+
+function openDesk(arena: Arena, { frame }: FramedCenters, centers: Centers, rowCount: number): Desk {
+  const { width } = centers;
+  const cells = arena.allocate(Float64Array, rowCount * width, { cleared: false });
+  const partition = new Partition(arena, { cells, rowCount, width }, centers);
+  const origin = arena.copy(Float64Array, frame.origin);
+  const job = arena.struct(NewRows, {
+    frame: arena.struct(FrameStruct, { width, origin, factor: 1 / frame.unit }),
+    partition: partition.struct,
+  });
+  return { partition, job };
+}
+
+function upload(arena: Arena, model: FramedCenters): Desk {
+  const width = model.frame.origin.length;
+  const centers = new Centers(arena, model.cells.length / width, width);
+  centers.place(model.cells);
+  return openDesk(arena, model, centers, FEW_ROWS);
+}
+
+function runInBlocks(
+  arena: Arena,
+  kernel: Kernel<NewRows>,
+  { partition, job }: Desk,
+  source: RowSource,
+  collect: (start: number, rowCount: number) => void,
+): void {
+  const { rowCount: blockRows, width } = partition.points;
+  streamRows(arena, source, { width, blockRows }, ({ cells, start, rowCount, readNext }) => {
+    partition.rows.cells = cells;
+    partition.rows.count = rowCount;
+    arena.run(kernel, job, {
+      tasks: Math.ceil(rowCount / TASK_ROWS),
+      nanoseconds: rowCount * (width + 8) * (1 + partition.centers.count / 16),
+      meanwhile: readNext,
+    });
+    collect(start, rowCount);
+  });
+}
+
+function blockRowsFor(rowCount: number, width: number): number {
+  return Math.min(rowCount, Math.max(4 * TASK_ROWS, Math.min(16 * TASK_ROWS, rowsPerBlock(width))));
+}
+
+export function nearestCenters(model: FramedCenters, source: RowSource): Int32Array {
+  const { rowCount } = source;
+  return withArena((arena) => {
+    const resident = arena.resident(model, upload);
+    const { centers, points, rows } = resident.partition;
+    if (rowCount <= FEW_ROWS) {
+      source.read(0, rowCount, points.cells.view, 0);
+      rows.count = rowCount;
+      arena.run(labelNewRows, resident.job, { tasks: 1, nanoseconds: 0 });
+      return resident.partition.labels.view.slice(0, rowCount);
+    }
+    const labels = new Int32Array(rowCount);
+    const desk = openDesk(arena, model, centers, blockRowsFor(rowCount, centers.width));
+    runInBlocks(arena, labelNewRows, desk, source, (start, count) =>
+      labels.set(desk.partition.labels.view.subarray(0, count), start),
+    );
+    return labels;
+  });
+}
+
+/** `schema` names a column for each centre. */
+export function distancesToCenters(model: FramedCenters, source: RowSource, schema: Schema): Matrix {
+  const result = Matrix.zeros(source.rowCount, schema.columns.length, schema);
+  withArena((arena) => {
+    const { centers } = arena.resident(model, upload).partition;
+    const blockRows = blockRowsFor(source.rowCount, centers.width + centers.count);
+    const desk = openDesk(arena, model, centers, blockRows);
+    const distances = arena.allocate(Float64Array, blockRows * centers.count, { cleared: false });
+    desk.job.distances = distances;
+    runInBlocks(arena, measureAllDistances, desk, source, (start, count) =>
+      result.data.set(distances.view.subarray(0, count * centers.count), start * centers.count),
+    );
+  });
+  return result;
+}

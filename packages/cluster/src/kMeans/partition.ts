@@ -1,0 +1,116 @@
+import { type Arena, type Span, sum } from "@ml/core/authoring";
+import type { Points } from "../frame.js";
+import {
+  assignRows,
+  Measuring,
+  measureOwnDistances,
+  Partition as PartitionStruct,
+  prepareRows,
+  Rows,
+  SCRATCH_PER_THREAD,
+  TASK_ROWS,
+} from "../generated/kMeans.js";
+import { type Centers, groupingOf, padded } from "./centers.js";
+
+export function partitionMemory(rowCount: number, width: number, clusterCount: number): number {
+  const bytesPerRow =
+    8 * width + 4 * padded(width) + 4 * padded(groupingOf(clusterCount, width).groupCount) + 48;
+  return rowCount * bytesPerRow + 64 * clusterCount * width;
+}
+
+/** Weighted rows in the arena, each with the label of a centre. */
+export class Partition {
+  readonly weights: Span<Float64Array>;
+  readonly labels: Span<Int32Array>;
+  /** Each row's squared distance to its centre, and each task's weighted sum of them, as of `measure`. */
+  readonly squares: Span<Float64Array>;
+  readonly inertias: Span<Float64Array>;
+  readonly rows: Rows;
+  readonly struct: PartitionStruct;
+  readonly tasks: number;
+  readonly #lowers: Span<Float32Array>;
+  readonly #uppers: Span<Float32Array>;
+  readonly #measuring: Measuring;
+
+  /** Every row has weight 1 at first. */
+  constructor(
+    readonly arena: Arena,
+    readonly points: Points,
+    readonly centers: Centers,
+  ) {
+    const { cells, rowCount, width } = points;
+    const { groupSize, groupCount } = centers.struct;
+    const unwritten = { cleared: false };
+    this.tasks = Math.ceil(rowCount / TASK_ROWS);
+    this.weights = arena.allocate(Float64Array, rowCount, unwritten);
+    this.weights.view.fill(1);
+    this.labels = arena.allocate(Int32Array, rowCount, unwritten);
+    this.squares = arena.allocate(Float64Array, rowCount, unwritten);
+    this.inertias = arena.allocate(Float64Array, this.tasks);
+    this.#lowers = arena.allocate(Float32Array, rowCount * padded(groupCount));
+    this.#uppers = arena.allocate(Float32Array, rowCount, unwritten);
+    this.rows = arena.struct(Rows, {
+      count: rowCount,
+      width,
+      cells,
+      weights: this.weights,
+      singles: arena.allocate(Float32Array, padded(rowCount) * padded(width), { cleared: width % 4 > 0 }),
+      floors: arena.allocate(Float32Array, rowCount, unwritten),
+    });
+    this.struct = arena.struct(PartitionStruct, {
+      rows: this.rows,
+      centers: centers.struct,
+      labels: this.labels,
+      uppers: this.#uppers,
+      lowers: this.#lowers,
+      isFresh: true,
+      movedRows: arena.allocate(Int32Array, rowCount, unwritten),
+      formerLabels: arena.allocate(Int32Array, rowCount, unwritten),
+      moveCounts: arena.allocate(Int32Array, this.tasks),
+      scratch: arena.allocate(Int32Array, SCRATCH_PER_THREAD * arena.threadCount, unwritten),
+      squares: arena.allocate(Float64Array, (groupSize + 8) * arena.threadCount, unwritten),
+    });
+    this.#measuring = arena.struct(Measuring, {
+      partition: this.struct,
+      squares: this.squares,
+      inertias: this.inertias,
+    });
+  }
+
+  /** The options for a kernel that takes about this long for each cell. */
+  pass(nanosecondsPerCell: number): { tasks: number; nanoseconds: number } {
+    const { rowCount, width } = this.points;
+    return { tasks: this.tasks, nanoseconds: rowCount * (width + 4) * nanosecondsPerCell };
+  }
+
+  /** Call it whenever the cells have changed. */
+  prepare(): void {
+    this.arena.run(prepareRows, this.rows, this.pass(0.5));
+  }
+
+  /** Gives each row its nearest centre, starting from nothing. */
+  assignAfresh(): void {
+    this.struct.isFresh = true;
+    this.assign();
+  }
+
+  /** Keeps the labels as good guesses, and trusts no bound. */
+  doubtLabels(): void {
+    this.#lowers.view.fill(0);
+    this.#uppers.view.fill(0);
+    this.struct.isFresh = false;
+  }
+
+  /** Gives each row its nearest centre, after the centres have moved. */
+  assign(): void {
+    this.arena.run(assignRows, this.struct, this.pass(0.5 + this.centers.count / 64));
+    this.centers.forgetDrifts();
+    this.struct.isFresh = false;
+  }
+
+  /** Gives the weighted sum of squared distances from the rows to their centres. */
+  measure(): number {
+    this.arena.run(measureOwnDistances, this.#measuring, this.pass(0.3));
+    return sum(this.inertias.view);
+  }
+}
