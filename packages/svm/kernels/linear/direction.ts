@@ -7,8 +7,6 @@ import { OUTER_ROWS } from "./rows";
 import { LinearMachine } from "./state";
 
 const MAX_CONJUGATE_STEPS: i32 = 200;
-/** Conjugate gradients end when this share of the gradient's length is left. */
-const CONJUGATE_TOLERANCE: f64 = 0.05;
 
 /** With no curved row, the objective is linear in the intercept. One row's curvature stands in, and the line search does the rest. */
 function interceptCurvature(machine: LinearMachine): f64 {
@@ -111,7 +109,7 @@ export function solveIteratively(machine: LinearMachine): void {
   remainder.copyFrom(machine.descent, size);
   conjugate.copyFrom(remainder, size);
   let squaredLength = Run.dot(remainder, remainder, size);
-  const goal = CONJUGATE_TOLERANCE * CONJUGATE_TOLERANCE * squaredLength;
+  const goal = machine.job.conjugateTolerance * machine.job.conjugateTolerance * squaredLength;
   for (let step = 0; step < MAX_CONJUGATE_STEPS && squaredLength > goal; step++) {
     multiplyByHessian(machine, conjugate, product);
     const distance = squaredLength / Run.dot(conjugate, product, size);

@@ -1,6 +1,7 @@
 // The finite Newton method of Keerthi and DeCoste (JMLR 6, 2005), inside the outer loop of state.ts.
 import { Run } from "@ml/core/kernels/solvers/runs";
 import { Span } from "@ml/core/kernels/span";
+import { beginSweeps, sweep } from "./coordinates";
 import { solveDirectly, solveIteratively, updateCurvature } from "./direction";
 import { searchLine, updatePulls } from "./pulls";
 import { DenseRows } from "./rows";
@@ -26,6 +27,12 @@ function advanceResiduals(machine: LinearMachine, distance: f64): void {
   Run.addMultiple(machine.residuals, -distance, machine.moves, (machine.job.rows.count + 3) & -4);
 }
 
+function findResiduals(machine: LinearMachine): void {
+  machine.residuals.copyFrom(machine.targets, machine.job.rows.count);
+  multiplyRows(machine.job.rows, machine.parameters, machine.moves);
+  advanceResiduals(machine, 1);
+}
+
 function begin(machine: LinearMachine): void {
   const job = machine.job;
   const count = job.rows.count;
@@ -36,9 +43,7 @@ function begin(machine: LinearMachine): void {
   machine.isCurved.clear(count);
   machine.curvedCount = 0;
   machine.totalPull.clear(job.rows.stride);
-  machine.residuals.copyFrom(machine.targets, count);
-  multiplyRows(job.rows, machine.parameters, machine.moves);
-  advanceResiduals(machine, 1);
+  findResiduals(machine);
   updatePulls(machine);
 }
 
@@ -84,13 +89,24 @@ function moveAnchors(machine: LinearMachine): bool {
   return false;
 }
 
+/** Gives whether the problem is solved. */
+function takeStep(machine: LinearMachine): bool {
+  const job = machine.job;
+  if (machine.steps < job.sweepCount) {
+    if (machine.steps === 0) beginSweeps(machine);
+    return sweep(machine) <= job.tolerance;
+  }
+  if (machine.steps === job.sweepCount) begin(machine);
+  return takeNewtonStep(machine) && (job.isSquared || moveAnchors(machine));
+}
+
 /** Gives one machine a turn of a few steps. */
 export function descend(job: LinearJob, task: i32): void {
   const machine = job.machines.at(task);
-  if (machine.steps === 0) begin(machine);
   for (let step = 0; step < job.stepsPerTurn && !machine.finished; step++) {
-    machine.converged = takeNewtonStep(machine) && (job.isSquared || moveAnchors(machine));
+    machine.converged = takeStep(machine);
     machine.steps++;
     machine.finished = machine.converged || machine.steps >= job.maxSteps;
+    if (machine.finished && machine.steps <= job.sweepCount) findResiduals(machine);
   }
 }

@@ -18,6 +18,11 @@ export class DenseRows {
     return Run.dot(this.cells.from(row * this.stride), vector, this.stride);
   }
 
+  /** Without the intercept's 1. */
+  @inline squaredNorm(row: i32): f64 {
+    return max(0, this.dot(row, this.cells.from(row * this.stride)) - 1);
+  }
+
   /** vector += factor × row. */
   @inline addTo(vector: Span<f64>, factor: f64, row: i32): void {
     Run.addMultiple(vector, factor, this.cells.from(row * this.stride), this.stride);

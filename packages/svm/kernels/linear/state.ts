@@ -27,6 +27,10 @@ export class LinearJob {
   stepsPerTurn: i32;
   /** Whether to factor the Hessian, and not to use conjugate gradients. */
   isDirect: bool;
+  /** Conjugate gradients end when this share of the gradient's length is left. */
+  conjugateTolerance: f64;
+  /** So many of the first steps are sweeps of coordinate descent. If they fall short, Newton's method goes on from there. */
+  sweepCount: i32;
 }
 
 /** One problem and its workspace. Arrays over rows are padded to an even length, with a cost of 0. */
@@ -50,6 +54,8 @@ export class LinearMachine {
   pulls: Span<f64>;
   /** Σ cᵢ pullᵢ xᵢ, which equals w at the optimum. */
   totalPull: Span<f64>;
+  /** Σβ, during coordinate descent. */
+  coefficientSum: f64;
 
   /** Whether each row is on the sloping part of its pull. Only those rows add to the Hessian. */
   isCurved: Span<bool>;

@@ -63,6 +63,12 @@ function packPoint<T>(row: Span<f64>, points: Span<T>, place: i32, width: i32): 
 }
 
 class Panels {
+  /** A scalar conversion would wait for the last one, whose register it shares. */
+  @inline static asFloats(cell: Span<f64>): v128 {
+    const floats = f32x4.demote_f64x2_zero(v128.load64_splat(changetype<usize>(cell)));
+    return f32x4.shuffle(floats, floats, 0, 0, 0, 0);
+  }
+
   @inline static term<T>(sum: v128, x: v128, z: v128, isDistance: bool): v128 {
     if (!isDistance) return v128.add<T>(sum, v128.mul<T>(x, z));
     const difference = v128.sub<T>(z, x);
@@ -89,7 +95,7 @@ class Panels {
       let fourth = first;
       let cell = row;
       do {
-        const x = sizeof<T>() === 8 ? f64x2.splat(cell[0]) : f32x4.splat(<f32>cell[0]);
+        const x = sizeof<T>() === 8 ? f64x2.splat(cell[0]) : Panels.asFloats(cell);
         first = Panels.term<T>(first, x, line.vector(0), isDistance);
         second = Panels.term<T>(second, x, line.vector(16), isDistance);
         third = Panels.term<T>(third, x, line.vector(32), isDistance);

@@ -10,8 +10,6 @@ import {
 } from "../generated/linearMachine.js";
 import { padToFour } from "./rows.js";
 
-/** Up to this width, and with more rows than columns, factoring the Hessian beats conjugate gradients. */
-const MAX_DIRECT_WIDTH = 600;
 const TURN_NANOSECONDS = 100_000;
 
 export interface LinearSetting {
@@ -41,6 +39,20 @@ export interface LinearProblems {
   keep(problem: number, workspace: Workspace, outcome: { steps: number; converged: boolean }): void;
   /** Hears between turns of how many problems are done, and of the steps of the next. It may throw. */
   onTurn(done: number, steps: number): void;
+}
+
+/**
+ * Factoring the Hessian costs width³, and beats conjugate gradients up to a width that is greater where
+ * the Hessian is ill-conditioned: under the unsquared losses, and with few rows.
+ */
+function chooseMethod({ rows, isSquared }: LinearSetting): Partial<LinearJob> {
+  const isWide = rows.stride > Math.max(rows.count, 64);
+  const isStiff = !isSquared || rows.count < 4 * rows.stride;
+  return {
+    sweepCount: isWide ? 300 : 0,
+    isDirect: rows.stride <= (isStiff ? 1000 : 128),
+    conjugateTolerance: isStiff ? 1e-3 : 0.05,
+  };
 }
 
 function allocateWorkspace(arena: Arena, machine: LinearMachine, job: LinearJob, rows: DenseRows): Workspace {
@@ -85,10 +97,9 @@ export function solveLinear(setting: LinearSetting, problems: LinearProblems): v
     const stepNanoseconds = rows.count * (10 + rows.stride);
     const stepsPerTurn = Math.ceil(TURN_NANOSECONDS / stepNanoseconds);
     const laneCount = stepsPerTurn > 10 ? 1 : Math.min(arena.threadCount, problems.count);
-    const isDirect = rows.stride <= Math.min(MAX_DIRECT_WIDTH, Math.max(rows.count, 64));
     const machines = arena.records(LinearMachine, laneCount);
     const job = arena.struct(LinearJob, setting);
-    Object.assign(job, { machines, stepsPerTurn, isDirect });
+    Object.assign(job, { machines, stepsPerTurn }, chooseMethod(setting));
     const lanes = [];
     for (let lane = 0; lane < laneCount; lane++) {
       const machine = machines.at(lane);
