@@ -1,2 +1,3 @@
+export { switchRows } from "./linear/direction";
 export { descend } from "./linear/newton";
 export { OUTER_ROWS } from "./linear/rows";

@@ -18,7 +18,7 @@ describe.each(Object.entries(LEARNERS))("%s", (_, learner) => {
     missing: "refuses",
     weights: "repeat",
     invariantTo: learner.task === "regression" ? ["columns", "target"] : ["columns"],
-    threadedRows: learner.type.startsWith("linear") ? 20_000 : 4000,
+    threadedRows: learner.type.startsWith("linear") ? 20_000 : 2500,
   };
   for (const { name, run } of contractChecks(learner, traits)) test(name, run);
 });

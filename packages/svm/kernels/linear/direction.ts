@@ -26,6 +26,18 @@ function listCurvedRows(machine: LinearMachine): void {
   machine.switchedCount = count;
 }
 
+/** The module exports this, so that it is not inlined, and V8 can optimise it in the midst of the first long pass. */
+export function switchRows(machine: LinearMachine, start: i32): void {
+  const factors = machine.scratch;
+  const listed = machine.switchedRows.from(start);
+  const count = min(OUTER_ROWS, machine.switchedCount - start);
+  for (let place = 0; place < count; place++) {
+    const row = listed[place];
+    factors[place] = machine.isCurved[row] ? machine.costs[row] : -machine.costs[row];
+  }
+  machine.job.rows.addOuterProducts(machine.curvature, listed, factors, count, factors.from(OUTER_ROWS));
+}
+
 /** Adds and removes the rows that switched, or starts afresh if that is less work. */
 export function updateCurvature(machine: LinearMachine): void {
   const rows = machine.job.rows;
@@ -33,16 +45,7 @@ export function updateCurvature(machine: LinearMachine): void {
     machine.curvature.clear(rows.stride * rows.stride);
     listCurvedRows(machine);
   }
-  const factors = machine.scratch;
-  for (let start = 0; start < machine.switchedCount; start += OUTER_ROWS) {
-    const listed = machine.switchedRows.from(start);
-    const count = min(OUTER_ROWS, machine.switchedCount - start);
-    for (let place = 0; place < count; place++) {
-      const row = listed[place];
-      factors[place] = machine.isCurved[row] ? machine.costs[row] : -machine.costs[row];
-    }
-    rows.addOuterProducts(machine.curvature, listed, factors, count, factors.from(OUTER_ROWS));
-  }
+  for (let start = 0; start < machine.switchedCount; start += OUTER_ROWS) switchRows(machine, start);
 }
 
 function factorHessian(machine: LinearMachine): void {

@@ -47,13 +47,20 @@ function begin(machine: LinearMachine): void {
   updatePulls(machine);
 }
 
+/** Finds the negative gradient, and gives its squared length. */
+function findDescent(machine: LinearMachine): f64 {
+  const rows = machine.job.rows;
+  const descent = machine.descent;
+  descent.copyFrom(machine.totalPull, rows.stride);
+  for (let column = 0; column < rows.interceptColumn; column++) descent[column] -= machine.parameters[column];
+  return Run.dot(descent, descent, rows.stride);
+}
+
 /** Gives whether the objective with the present anchors is now at its minimum. */
 function takeNewtonStep(machine: LinearMachine): bool {
   const job = machine.job;
   const rows = job.rows;
-  machine.descent.copyFrom(machine.totalPull, rows.stride);
-  for (let column = 0; column < rows.interceptColumn; column++)
-    machine.descent[column] -= machine.parameters[column];
+  const squaredGradient = findDescent(machine);
   if (job.isDirect) solveDirectly(machine);
   else solveIteratively(machine);
 
@@ -63,7 +70,9 @@ function takeNewtonStep(machine: LinearMachine): bool {
   Run.addMultiple(machine.parameters, distance, machine.direction, rows.stride);
   advanceResiduals(machine, distance);
   updatePulls(machine);
-  return greatestMove * max(1, distance) <= machine.goal;
+  if (greatestMove * max(1, distance) <= machine.goal) return true;
+  // A whole step within one quadratic piece lands on the minimum.
+  return distance === 1 && machine.switchedCount === 0 && findDescent(machine) <= 1e-20 * squaredGradient;
 }
 
 /** How far a decision value is, at worst, from where the unsmoothed loss would have it. */

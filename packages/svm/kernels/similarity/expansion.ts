@@ -30,7 +30,7 @@ export class Expansion {
   rowCount: i32;
   /** For each row, chunk and sum. Chunks are added up later and in order, so the threads do not matter. */
   partialSums: Span<f64>;
-  /** Room for a chunk's kernel values, for each thread. */
+  /** For each thread. */
   scratch: Span<f64>;
 }
 
@@ -66,7 +66,8 @@ export function expand(job: Expansion, task: i32, thread: i32): void {
   const chunkIndex = task % job.chunkCount;
   const chunk = job.chunks.at(chunkIndex);
   const firstRow = (task / job.chunkCount) * ROWS_PER_TASK;
-  const values = job.scratch.from(thread * CHUNK_POINTS);
+  const values = job.scratch.from(thread * kernel.scratchLength);
+  const floats = values.from(CHUNK_POINTS).as<f32>();
 
   for (let row = firstRow; row < min(job.rowCount, firstRow + ROWS_PER_TASK); row++) {
     evaluate(
@@ -76,6 +77,7 @@ export function expand(job: Expansion, task: i32, thread: i32): void {
       chunk.start,
       chunk.count,
       values.as<u8>(),
+      floats,
     );
     const sums = job.partialSums.from((row * job.chunkCount + chunkIndex) * sumCount);
     for (let sum = 0; sum < sumCount; sum++) {

@@ -28,15 +28,22 @@ export class KernelFunction {
   width: i32;
   /** Whether points and kernel values are floats, and not doubles. Only for the radial kernel. */
   single: bool;
+  /** How many doubles of scratch space a thread needs: for a chunk's values, and then for `evaluate`. */
+  scratchLength: i32;
 
   @inline bytesOf(count: i32): i32 {
     return count << (this.single ? 2 : 3);
   }
 
+  /** Floats have one more column, for -|z|² / 2. */
+  @inline bytesOfPoints(count: i32): i32 {
+    return this.bytesOf(count * (this.width + <i32>this.single));
+  }
+
   /** Puts a row at a place among the points. */
   @inline pack(row: Span<f64>, points: Span<u8>, place: i32): void {
-    if (this.single) packPoint<f32>(row, points.as<f32>(), place, this.width);
-    else packPoint<f64>(row, points.as<f64>(), place, this.width);
+    if (this.single) packFloats(row, points.as<f32>(), place, this.width);
+    else packDoubles(row, points.as<f64>(), place, this.width);
   }
 }
 
@@ -52,32 +59,47 @@ export class Values {
   }
 }
 
-function packPoint<T>(row: Span<f64>, points: Span<T>, place: i32, width: i32): void {
-  const lanes = PANEL_BYTES / <i32>sizeof<T>();
-  const lane = place & (lanes - 1);
-  const point = points.from((place - lane) * width + lane);
+function packDoubles(row: Span<f64>, points: Span<f64>, place: i32, width: i32): void {
+  const lanes = PANEL_BYTES / 8;
+  const point = points.from((place & -lanes) * width + (place % lanes));
+  for (let column = 0; column < width; column++) point[column * lanes] = row[column];
+}
+
+function packFloats(row: Span<f64>, points: Span<f32>, place: i32, width: i32): void {
+  const lanes = PANEL_BYTES / 4;
+  const point = points.from((place & -lanes) * (width + 1) + (place % lanes));
+  let squaredNorm: f64 = 0;
   for (let column = 0; column < width; column++) {
-    if (sizeof<T>() === 8) point.as<f64>()[column * lanes] = row[column];
-    else point.as<f32>()[column * lanes] = <f32>row[column];
+    point[column * lanes] = <f32>row[column];
+    squaredNorm += row[column] * row[column];
   }
+  point[width * lanes] = <f32>(-0.5 * squaredNorm);
+}
+
+/** Copies a row as floats, with a 1 to meet the points' last column. Gives its squared norm. */
+function narrowRow(row: Span<f64>, floats: Span<f32>, width: i32): f64 {
+  let squares = f64x2.splat(0);
+  for (let column = 0; column + 1 < width; column += 2) {
+    const pair = row.vector(column);
+    floats.setVector(column, f32x4.demote_f64x2_zero(pair));
+    squares = Vector.line(squares, pair, pair);
+  }
+  const last = row[width - 1];
+  floats[width - 1] = <f32>last;
+  floats[width] = 1;
+  return Vector.sumOfLanes(squares) + (width & 1 ? last * last : 0);
 }
 
 class Panels {
-  /** A scalar conversion would wait for the last one, whose register it shares. */
-  @inline static asFloats(cell: Span<f64>): v128 {
-    const floats = f32x4.demote_f64x2_zero(v128.load64_splat(changetype<usize>(cell)));
-    return f32x4.shuffle(floats, floats, 0, 0, 0, 0);
-  }
-
   @inline static term<T>(sum: v128, x: v128, z: v128, isDistance: bool): v128 {
     if (!isDistance) return v128.add<T>(sum, v128.mul<T>(x, z));
     const difference = v128.sub<T>(z, x);
     return v128.add<T>(sum, v128.mul<T>(difference, difference));
   }
 
-  /** |x - z|² or x · z. Distances come from differences, since |x|² - 2 x · z + |z|² cancels. */
+  /** |x - z|² or x · z, for each point z. */
   @inline static compare<T>(
-    row: Span<f64>,
+    row: Span<T>,
     width: i32,
     points: Span<u8>,
     count: i32,
@@ -95,7 +117,7 @@ class Panels {
       let fourth = first;
       let cell = row;
       do {
-        const x = sizeof<T>() === 8 ? f64x2.splat(cell[0]) : Panels.asFloats(cell);
+        const x = v128.load_splat<T>(changetype<usize>(cell));
         first = Panels.term<T>(first, x, line.vector(0), isDistance);
         second = Panels.term<T>(second, x, line.vector(16), isDistance);
         third = Panels.term<T>(third, x, line.vector(32), isDistance);
@@ -112,13 +134,18 @@ class Panels {
   }
 }
 
-/** exp(-γ d) = 2ᵏ eʳ in floats, with |r| ≤ ln 2 / 2 and eʳ from its Taylor series. */
-function radialOfFloats(distances: Span<f32>, count: i32, gamma: f32): void {
+/**
+ * exp(-γ |x - z|²), from the products x · z - |z|² / 2. It is 2ᵏ eʳ with |r| ≤ ln 2 / 2, and eʳ comes
+ * from its Taylor series.
+ */
+function radialOfFloats(products: Span<f32>, count: i32, gamma: f64, squaredNorm: f64): void {
+  const slope = <f32>(2 * gamma);
+  const intercept = <f32>(-gamma * squaredNorm);
   // Adding 1.5 × 2²³ rounds a float to a whole number, and leaves that number in its low bits.
   const rounder = f32x4.splat(12582912);
   let place = 0;
   do {
-    const exponent = f32x4.mul(distances.vector(place), f32x4.splat(-gamma));
+    const exponent = floatLine(intercept, slope, products.vector(place));
     const x = f32x4.pmax(f32x4.splat(<f32>LOWEST_EXPONENT), exponent);
     const rounded = f32x4.add(f32x4.mul(x, f32x4.splat(<f32>Math.LOG2E)), rounder);
     const r = f32x4.sub(x, f32x4.mul(f32x4.sub(rounded, rounder), f32x4.splat(<f32>Math.LN2)));
@@ -126,7 +153,7 @@ function radialOfFloats(distances: Span<f32>, count: i32, gamma: f32): void {
     const high = f32x4.add(floatLine(1.0 / 24, 1.0 / 120, r), f32x4.mul(r2, f32x4.splat(1.0 / 720)));
     const middle = f32x4.add(floatLine(1.0 / 2, 1.0 / 6, r), f32x4.mul(r2, high));
     const series = f32x4.add(f32x4.splat(1), f32x4.add(r, f32x4.mul(r2, middle)));
-    distances.setVector(place, i32x4.add(series, i32x4.shl(rounded, 23)));
+    products.setVector(place, i32x4.add(series, i32x4.shl(rounded, 23)));
     place += 4;
   } while (place < count);
 }
@@ -178,7 +205,11 @@ export function applyKernel(kernel: KernelFunction, values: Span<f64>, count: i3
   else if (kernel.kind === SIGMOID) sigmoidOf(values, count, kernel.gamma, kernel.coef0);
 }
 
-/** Writes the kernel values of `row` with `count` points, from the point `start` on. */
+/**
+ * Writes the kernel values of `row` with `count` points, from the point `start` on. In doubles, distances
+ * come from differences and are safe at any offset. Floats are for rows near the origin, where the
+ * cheaper |x|² - 2 x · z + |z|² does not cancel. `scratch` has room for the row and four more floats.
+ */
 export function evaluate(
   kernel: KernelFunction,
   row: Span<f64>,
@@ -186,12 +217,14 @@ export function evaluate(
   start: i32,
   count: i32,
   values: Span<u8>,
+  scratch: Span<f32>,
 ): void {
   const width = kernel.width;
-  const run = points.from(kernel.bytesOf(start * width));
+  const run = points.from(kernel.bytesOfPoints(start));
   if (kernel.single) {
-    Panels.compare<f32>(row, width, run, count, values, true);
-    radialOfFloats(values.as<f32>(), count, <f32>kernel.gamma);
+    const squaredNorm = narrowRow(row, scratch, width);
+    Panels.compare<f32>(scratch, width + 1, run, count, values, false);
+    radialOfFloats(values.as<f32>(), count, kernel.gamma, squaredNorm);
     return;
   }
   if (kernel.kind === RADIAL) Panels.compare<f64>(row, width, run, count, values, true);

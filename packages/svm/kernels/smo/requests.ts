@@ -42,16 +42,18 @@ export function serve(solver: Solver, chunk: i32, thread: i32): void {
   const kernel = job.kernel;
   const start = solver.wantedStart + chunk * CHUNK_POINTS;
   const count = min(CHUNK_POINTS, solver.wantedEnd - start);
+  const values = job.scratch.from(thread * kernel.scratchLength);
+  const floats = values.from(CHUNK_POINTS).as<f32>();
   if (solver.changeCount === 0) {
-    const values = solver.wantedValues.from(kernel.bytesOf(start));
-    evaluate(kernel, solver.wantedRow, solver.points, start, count, values);
+    const cached = solver.wantedValues.from(kernel.bytesOf(start));
+    evaluate(kernel, solver.wantedRow, solver.points, start, count, cached, floats);
     return;
   }
-  const values = job.scratch.from(thread * CHUNK_POINTS);
+
   const residuals = solver.residuals.from(start);
   for (let change = 0; change < solver.changeCount; change++) {
     const row = job.rows.from(solver.changedRows[change] * kernel.width);
-    evaluate(kernel, row, solver.points, start, count, values.as<u8>());
+    evaluate(kernel, row, solver.points, start, count, values.as<u8>(), floats);
     if (kernel.single) subtractMultiple<f32>(residuals, solver.changes[change], values.as<f32>(), count);
     else subtractMultiple<f64>(residuals, solver.changes[change], values, count);
   }

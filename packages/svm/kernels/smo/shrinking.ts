@@ -4,6 +4,9 @@ import { applyKernel, POINT_MULTIPLE, RADIAL } from "../similarity/kernelFunctio
 import { requestChanges } from "./requests";
 import { Solver } from "./state";
 
+/** This is not the size of the cache, which must not change a result. */
+const MOST_VALUES_UNSHRUNK: f64 = 25e6;
+
 /** Fills in all that follows from which variable is in each of the first places. */
 export function arrangePlaces(solver: Solver, count: i32): void {
   const kernel = solver.job.kernel;
@@ -66,8 +69,22 @@ function pushStage(solver: Solver, keptCount: i32): void {
   next.coefficients = stage.coefficients.from(keptCount);
 }
 
+/**
+ * Coming back costs a kernel row for each free variable, so shrinking waits until the steps have cost as
+ * much: a step takes about a nanosecond for each variable. It cannot wait if those rows would crowd a cache.
+ */
+function repaysShrinking(solver: Solver): bool {
+  let freeCount: f64 = 0;
+  for (let place = 0; place < solver.activeCount; place++) {
+    freeCount += solver.raiseOffsets[place] === solver.lowerOffsets[place] ? 1 : 0;
+  }
+  const isCrowded = freeCount * solver.activeCount > MOST_VALUES_UNSHRUNK;
+  return isCrowded || solver.problem.iterations >= freeCount * solver.job.valueNanoseconds;
+}
+
 /** Sets the settled variables aside, if they are enough to repay the moving. Gives whether it did. */
 export function shrink(solver: Solver): bool {
+  if (!repaysShrinking(solver)) return false;
   let unsettled = 0;
   for (let place = 0; place < solver.activeCount; place++) unsettled += isSettled(solver, place) ? 0 : 1;
   const keptCount = (unsettled + POINT_MULTIPLE - 1) & -POINT_MULTIPLE;

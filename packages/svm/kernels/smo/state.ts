@@ -122,6 +122,6 @@ export class SmoJob {
   turnNanoseconds: f64;
   /** A request that would take longer is left to the caller, who spreads it over the threads. */
   longestOwnRequest: f64;
-  /** Room for a chunk's kernel values, for each thread. */
+  /** For each thread. */
   scratch: Span<f64>;
 }

@@ -13,9 +13,11 @@ import {
   serve,
 } from "../generated/kernelMachine.js";
 import {
+  bytesPerPoint,
   bytesPerValue,
   padPoints,
   type Similarity,
+  scratchLength,
   uploadKernel,
   valueNanoseconds,
 } from "./kernelFunction.js";
@@ -84,7 +86,7 @@ function allocateSolver(
   Object.assign(solver, {
     stages,
     variables: integers(),
-    points: arena.allocate(Uint8Array, width * rowBytes, unset),
+    points: arena.allocate(Uint8Array, size * bytesPerPoint(similarity, width), unset),
     residuals: doubles(),
     halfDiagonal: doubles(),
     raiseOffsets: doubles(),
@@ -177,7 +179,7 @@ export function solveDuals(
       tolerance,
       shrinking,
       valueNanoseconds: valueNanoseconds(similarity, width),
-      scratch: arena.allocate(Float64Array, arena.threadCount * CHUNK_POINTS, { cleared: false }),
+      scratch: arena.allocate(Float64Array, arena.threadCount * scratchLength(width), { cleared: false }),
     });
     const solvers = Array.from({ length: solverCount }, (_, index) =>
       Object.assign(records.at(index), { job }),

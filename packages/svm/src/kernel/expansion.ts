@@ -9,9 +9,10 @@ import {
   ROWS_PER_TASK,
 } from "../generated/kernelMachine.js";
 import {
-  bytesPerValue,
+  bytesPerPoint,
   padPoints,
   type Similarity,
+  scratchLength,
   uploadKernel,
   valueNanoseconds,
 } from "./kernelFunction.js";
@@ -73,6 +74,7 @@ export class UploadedTerms {
   /** The machine that each of a row's partial sums belongs to. */
   readonly #machines: Int32Array;
   readonly #chunkCount: number;
+  readonly #scratchLength: number;
   readonly #rowNanoseconds: number;
 
   constructor(arena: Arena, terms: Terms) {
@@ -81,7 +83,7 @@ export class UploadedTerms {
     const sumCount = sumsPerVector(groupSizes.length);
     const vectorCount = terms.coefficients.length / sumCount;
     const pointCount = plan.reduce((total, { count }) => total + padPoints(count), 0);
-    const pointBytes = width * bytesPerValue(similarity);
+    const pointBytes = bytesPerPoint(similarity, width);
     const points = arena.allocate(Uint8Array, pointCount * pointBytes);
     const coefficients = arena.allocate(Float64Array, pointCount * sumCount);
     const chunks = arena.records(Chunk, plan.length);
@@ -112,6 +114,7 @@ export class UploadedTerms {
     }
     job.points = points;
     this.#job = job;
+    this.#scratchLength = scratchLength(width);
     this.#chunkCount = plan.length;
     this.#rowNanoseconds = pointCount * (valueNanoseconds(similarity, width) + sumCount / 4);
     const fitting = Math.ceil(MAX_BLOCK_NUMBERS / (width + this.#machines.length));
@@ -120,7 +123,7 @@ export class UploadedTerms {
 
   /** Room for `sumsOf` to work on so many rows at a time. */
   workspace(arena: Arena, rowCount: number): Span<Float64Array> {
-    const length = arena.threadCount * CHUNK_POINTS + rowCount * this.#machines.length;
+    const length = arena.threadCount * this.#scratchLength + rowCount * this.#machines.length;
     return arena.allocate(Float64Array, length, { cleared: false });
   }
 
@@ -134,11 +137,12 @@ export class UploadedTerms {
     const job = this.#job;
     job.rows = rows;
     job.rowCount = rowCount;
-    job.partialSums = workspace;
-    job.scratch = workspace.from(workspace.length - arena.threadCount * CHUNK_POINTS);
+    const partialSums = workspace.from(arena.threadCount * this.#scratchLength);
+    job.partialSums = partialSums;
+    job.scratch = workspace;
     const tasks = this.#chunkCount * Math.ceil(rowCount / ROWS_PER_TASK);
     arena.run(expand, job, { tasks, nanoseconds: rowCount * this.#rowNanoseconds });
-    return workspace.view;
+    return partialSums.view;
   }
 
   /** Adds one row's sums to its decision values. */

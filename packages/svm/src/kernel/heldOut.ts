@@ -8,7 +8,6 @@ import { Dual } from "./dualSolver.js";
 
 /** At most one support vector in so many is left out at a time. */
 const LEAST_SPACING = 6;
-const FEWEST_PROBES = 24;
 const MOST_PROBES = 128;
 /** Rows farther than this from the margin are taken to stay on their side of it. */
 const BAND = 0.5;
@@ -58,7 +57,8 @@ function leaveOut(arena: Arena, solved: Dual, leftOut: number[], movable: readon
   const variables = leftOut.concat(movable.filter((variable) => !isLeftOut.has(variable)));
   const dual = new Dual(arena, variables.length, 100 + 20 * leftOut.length);
   for (const field of ["rows", "lower", "upper", "coefficients", "residuals"] as const) {
-    const [from, into] = [solved[field].view, dual[field].view];
+    const from = solved[field].view;
+    const into = dual[field].view;
     for (let place = 0; place < variables.length; place++) into[place] = from[variables[place]];
   }
   for (let place = 0; place < leftOut.length; place++) {
@@ -67,13 +67,13 @@ function leaveOut(arena: Arena, solved: Dual, leftOut: number[], movable: readon
   return { leftOut, dual };
 }
 
-/** The problems to solve for `heldOutDecisions`. */
-export function planProbes(arena: Arena, solved: Dual): Probe[] {
+/** The problems to solve for `heldOutDecisions`. Together they leave out at least `fewest` support vectors. */
+export function planProbes(arena: Arena, solved: Dual, fewest: number): Probe[] {
   const removable = removableVariables(solved);
   const movable = movableVariables(solved);
   const spacing = Math.max(LEAST_SPACING, Math.ceil(removable.length / MOST_PROBES));
   const probes: Probe[] = [];
-  for (let round = 0, count = 0; count < Math.min(FEWEST_PROBES, removable.length); round++) {
+  for (let round = 0, count = 0; count < Math.min(fewest, removable.length); round++) {
     const leftOut = removable.filter((_, place) => place % spacing === round);
     probes.push(leaveOut(arena, solved, leftOut, movable));
     count += leftOut.length;

@@ -12,6 +12,7 @@ import { type Outcome, outcomeOf, stepLimit } from "./training.js";
 
 /** So many problems are in memory at once. */
 const PAIRS_PER_BATCH = 64;
+const FEWEST_PROBES = 40;
 
 type Pair = readonly [first: number, second: number];
 
@@ -58,7 +59,7 @@ function slopeOf({ options, costs }: PairwiseProblem, dual: Dual, probes: readon
     codes[variable] = Number(signOf(upper, variable) > 0);
     weights[variable] = costs[rows[variable]] / options.C;
   }
-  return fitSlope({ classCount: 2, scores: [heldOutDecisions(dual, probes)], codes, weights });
+  return fitSlope({ classCount: 2, scores: heldOutDecisions(dual, probes), codes, weights });
 }
 
 function calibrate(
@@ -67,7 +68,9 @@ function calibrate(
   duals: readonly Dual[],
   onTurn: () => void,
 ): number[] {
-  const probes = duals.map((dual) => planProbes(arena, dual));
+  // With many classes, each probability draws on many machines, and their errors average out.
+  const fewest = FEWEST_PROBES / (problem.classCount - 1);
+  const probes = duals.map((dual) => planProbes(arena, dual, fewest));
   const setting = { ...problem.setting, tolerance: PROBE_TOLERANCE, shrinking: false };
   solveDuals(
     setting,

@@ -1,12 +1,12 @@
 // The way from X to the dual problems, and from their solutions to a model's support vectors.
 import type { FitOptions } from "@ml/core";
-import { type Arena, type DesignRows, extent, indexes, requireMemory, withArena } from "@ml/core/authoring";
+import { type Arena, type DesignRows, indexes, requireMemory, withArena } from "@ml/core/authoring";
 import { notConverged, report } from "../shared/fitting.js";
 import { applyScaling, measureColumns, type Scaling, treatmentsOf } from "../shared/scaling.js";
 import { mergeEqualRows, type TrainingSet } from "../shared/trainingSet.js";
 import { Dual, type DualSetting, solveDuals } from "./dualSolver.js";
 import { sumsPerVector } from "./expansion.js";
-import { resolveGamma, settleSimilarity } from "./kernelFunction.js";
+import { settleSimilarity } from "./kernelFunction.js";
 import type { Machines } from "./model.js";
 import type { KernelMachineOptions } from "./options.js";
 
@@ -69,14 +69,9 @@ export function uploadTraining(
   const { options, set, scaling } = training;
   const { type, width } = training.rows.design;
   const cells = arena.copy(Float64Array, training.cells);
-  const greatestCell = applyScaling(scaling, cells.view, set.count, { rounded: options.scale });
-  const extremes = { rowCount: set.count, width, greatestCell, greatestCost: extent(costs).max };
-  const similarity = settleSimilarity(
-    type,
-    options,
-    resolveGamma(options, cells.view, set.weights),
-    extremes,
-  );
+  applyScaling(scaling, cells.view, set.count, { rounded: options.scale });
+  const scaled = { cells: cells.view, weights: set.weights, costs };
+  const similarity = settleSimilarity(type, options, scaled);
   const { tol: tolerance, shrinking, cacheSize } = options;
   return { cells, width, similarity, epsilon, tolerance, shrinking, cacheBytes: cacheSize * 2 ** 20 };
 }

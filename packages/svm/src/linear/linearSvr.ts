@@ -100,7 +100,7 @@ function fit(
     return createModel({
       iterations,
       warnings,
-      ...unscalePlanes(source.design, training.scaling, [parameters], target),
+      ...unscalePlanes(source.design, training.scaling, parameters, target),
     });
   });
 }

@@ -12,6 +12,8 @@ import { type Decide, overflowIn } from "../shared/decisions.js";
 import { requireLength, savedDoubles } from "../shared/saved.js";
 import type { Scaling } from "../shared/scaling.js";
 
+import { strideFor } from "./rows.js";
+
 const CELLS_PER_BLOCK = 2048;
 
 /** A decision value is valueAtCenter + Σ coefficient × (x - center), which keeps the digits of timestamps. */
@@ -29,17 +31,18 @@ export interface Planes {
 export function unscalePlanes(
   design: Design,
   { origins, offsets, deviations }: Scaling,
-  parameters: readonly Float64Array[],
+  parameters: Float64Array,
   target = { center: 0, deviation: 1 },
 ): Pick<Planes, "design" | "centers" | "coefficients" | "valuesAtCenter"> {
   const { width } = design;
   const centers = origins.map((origin, column) => origin + offsets[column]);
-  const coefficients = new Float64Array(parameters.length * width);
-  const valuesAtCenter = new Float64Array(parameters.length);
-  for (const [plane, weights] of parameters.entries()) {
-    let value = weights[width];
+  const stride = strideFor(width);
+  const valuesAtCenter = new Float64Array(parameters.length / stride);
+  const coefficients = new Float64Array(valuesAtCenter.length * width);
+  for (let plane = 0; plane < valuesAtCenter.length; plane++) {
+    let value = parameters[plane * stride + width];
     for (let column = 0; column < width; column++) {
-      const slope = weights[column] / deviations[column];
+      const slope = parameters[plane * stride + column] / deviations[column];
       coefficients[plane * width + column] = target.deviation * slope;
       // The centre is the mean only up to rounding.
       value += slope * (centers[column] - origins[column] - offsets[column]);

@@ -21,7 +21,8 @@ export interface ClassProblem {
 }
 
 export interface FittedPlanes {
-  readonly parameters: Float64Array[];
+  /** A row for each plane. */
+  readonly parameters: Float64Array;
   /** Of the log odds, for each unit of decision value. */
   readonly slope: number;
   readonly iterations: number;
@@ -57,26 +58,28 @@ function dealFolds({ classCount, codes }: ClassProblem): number[][] {
 /** Overwrites the scores of some rows with those from planes refitted without them. Gives weights for these rows alone. */
 function holdOutScores(
   problem: ClassProblem,
-  parameters: readonly Float64Array[],
-  scores: Float64Array[],
+  parameters: Float64Array,
+  scores: Float64Array,
   onTurn: () => void,
 ): Float64Array {
   const folds = dealFolds(problem);
   if (folds.length === 0) return problem.weights;
-  const planeOf = (index: number) => index % scores.length;
-  const foldOf = (index: number) => folds[Math.floor(index / scores.length)];
+  const planeCount = planeCountFor(problem.classCount);
+  const { stride } = problem.setting.rows;
+  const planeOf = (index: number) => index % planeCount;
+  const foldOf = (index: number) => folds[Math.floor(index / planeCount)];
   solveLinear(
     { ...problem.setting, tolerance: HELD_OUT_TOLERANCE },
     {
-      count: folds.length * scores.length,
+      count: folds.length * planeCount,
       pose(index, workspace) {
         posePlane(problem, planeOf(index), workspace);
-        workspace.parameters.view.set(parameters[planeOf(index)]);
+        workspace.parameters.view.set(parameters.subarray(planeOf(index) * stride).subarray(0, stride));
         for (const row of foldOf(index)) workspace.costs.view[row] = 0;
       },
       keep(index, { targets, residuals }) {
         for (const row of foldOf(index))
-          scores[planeOf(index)][row] = targets.view[row] - residuals.view[row];
+          scores[row * planeCount + planeOf(index)] = targets.view[row] - residuals.view[row];
       },
       onTurn,
     },
@@ -89,8 +92,9 @@ function holdOutScores(
 export function fitPlanes(problem: ClassProblem, fitOptions: FitOptions): FittedPlanes {
   const { setting, classCount, codes } = problem;
   const count = planeCountFor(classCount);
-  const parameters = new Array<Float64Array>(count);
-  const scores = new Array<Float64Array>(count);
+  const { stride } = setting.rows;
+  const parameters = new Float64Array(count * stride);
+  const scores = new Float64Array(count * codes.length);
   let iterations = 0;
   let converged = true;
   const onTurn = (done: number, steps: number) =>
@@ -100,10 +104,10 @@ export function fitPlanes(problem: ClassProblem, fitOptions: FitOptions): Fitted
     count,
     pose: (plane, workspace) => posePlane(problem, plane, workspace),
     keep(plane, workspace, outcome) {
-      const [targets, values] = [workspace.targets.view, workspace.residuals.view.slice(0, codes.length)];
-      for (let row = 0; row < values.length; row++) values[row] = targets[row] - values[row];
-      scores[plane] = values;
-      parameters[plane] = workspace.parameters.view.slice();
+      const [targets, residuals] = [workspace.targets.view, workspace.residuals.view];
+      for (let row = 0; row < codes.length; row++)
+        scores[row * count + plane] = targets[row] - residuals[row];
+      parameters.set(workspace.parameters.view, plane * stride);
       iterations += outcome.steps;
       converged &&= outcome.converged;
     },

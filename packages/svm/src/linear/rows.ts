@@ -20,8 +20,13 @@ export function padToFour(count: number): number {
   return 4 * Math.ceil(count / 4);
 }
 
+/** The length of a row, and of a plane's parameters, with the intercept and padding. */
+export function strideFor(width: number): number {
+  return padToFour(width + 1);
+}
+
 export function requireLinearMemory({ rowCount, design }: DesignRows, machineCount = 1): void {
-  const bytes = rowCount * (8 * padToFour(design.width + 1) + 100 + 8 * machineCount);
+  const bytes = rowCount * (8 * strideFor(design.width) + 100 + 8 * machineCount);
   requireMemory(bytes, () => `${design.type} on ${rowCount} × ${design.width}`);
 }
 
@@ -33,7 +38,7 @@ export function uploadRows(
 ): LinearTraining {
   const { design, rowCount } = source;
   const { width } = design;
-  const stride = padToFour(width + 1);
+  const stride = strideFor(width);
   const cells = arena.allocate(Float64Array, rowCount * stride, { cleared: false });
   source.read(0, rowCount, cells.view, 0);
   const { view } = cells;

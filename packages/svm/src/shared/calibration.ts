@@ -9,8 +9,8 @@ const MAX_STEPS = 60;
 
 export interface ScoredRows {
   readonly classCount: number;
-  /** One array for each class. With two classes there is only that of the second, and the first scores 0. */
-  readonly scores: readonly Float64Array[];
+  /** Row by row. With two classes there is only the score of the second, and the first has 0. */
+  readonly scores: Float64Array;
   readonly codes: ArrayLike<number>;
   /** Rows of weight 0 are ignored. */
   readonly weights: Float64Array;
@@ -28,18 +28,20 @@ function doubtsOf({ classCount, codes, weights }: ScoredRows): Float64Array {
 function packScores(rows: ScoredRows, packed: Float64Array): number {
   const { classCount, scores, codes, weights } = rows;
   const doubts = doubtsOf(rows);
-  const firstScored = classCount - scores.length;
   let expected = 0;
   for (let row = 0; row < weights.length; row++) {
     if (weights[row] === 0) continue;
     const start = (row & ~1) * classCount + (row & 1);
-    let greatest = firstScored > 0 ? 0 : -Infinity;
-    for (let scored = 0; scored < scores.length; scored++) greatest = Math.max(greatest, scores[scored][row]);
+    let greatest = -Infinity;
+    for (let code = 0; code < classCount; code++) {
+      const score = classCount === 2 ? code * scores[row] : scores[row * classCount + code];
+      packed[start + 2 * code] = score;
+      greatest = Math.max(greatest, score);
+    }
     let total = 0;
     for (let code = 0; code < classCount; code++) {
-      const score = (code < firstScored ? 0 : scores[code - firstScored][row]) - greatest;
-      packed[start + 2 * code] = score;
-      total += score;
+      packed[start + 2 * code] -= greatest;
+      total += packed[start + 2 * code];
     }
     const own = packed[start + 2 * codes[row]];
     expected += weights[row] * (own + doubts[codes[row]] * ((total - own) / (classCount - 1) - own));
@@ -68,7 +70,7 @@ export function fitSlope(rows: ScoredRows): number {
       if (job.mean < expected) low = slope;
       else high = slope;
       const next = slope + (expected - job.mean) / job.variance;
-      if (Math.abs(next - slope) < 1e-3 * slope) return Math.max(LEAST_SLOPE, next);
+      if (Math.abs(next - slope) < 0.02 * slope) return Math.max(LEAST_SLOPE, next);
       slope = next > low && next < Math.min(high, 16 * slope) ? next : Math.min(4 * slope, (low + high) / 2);
     }
     return Math.max(LEAST_SLOPE, slope);

@@ -10,8 +10,9 @@ export interface TrainingSet {
   readonly placeOfRow: Int32Array;
 }
 
-function hashOf(words: Int32Array, start: number, end: number): number {
-  let hash = 0;
+/** Mixes a row's cells, seen as 32-bit words, into `seed`. */
+function hashOf(seed: number, words: Int32Array, start: number, end: number): number {
+  let hash = seed;
   for (let place = start; place < end; place += 2) {
     hash = Math.imul(hash ^ words[place] ^ Math.imul(words[place + 1], 0x85ebca6b), 0x9e3779b1);
     hash ^= hash >>> 15;
@@ -36,30 +37,38 @@ export function mergeEqualRows(
   const rowCount = rowTargets.length;
   const words = new Int32Array(cells.buffer, cells.byteOffset, 2 * rowCount * width);
   const shift = Math.clz32(rowCount) - 1;
-  const slots = new Int32Array(2 ** (32 - shift)).fill(-1);
-  const targets = new Float64Array(rowCount);
-  const weights = new Float64Array(rowCount);
-  const placeOfRow = new Int32Array(rowCount).fill(-1);
-  const target = new Float64Array(1);
-  const targetWords = new Int32Array(target.buffer);
+  const slotCount = 2 ** (32 - shift);
+  // One buffer, since a small fit would notice four.
+  const buffer = new ArrayBuffer(20 * rowCount + 4 * slotCount);
+  const targets = new Float64Array(buffer, 0, rowCount);
+  const targetWords = new Int32Array(buffer, 0, 2 * rowCount);
+  const weights = new Float64Array(buffer, 8 * rowCount, rowCount);
+  const placeOfRow = new Int32Array(buffer, 16 * rowCount, rowCount).fill(-1);
+  const slots = new Int32Array(buffer, 20 * rowCount, slotCount).fill(-1);
   let count = 0;
 
   for (let row = 0; row < rowCount; row++) {
     const weight = rowWeights ? rowWeights[row] : 1;
     if (weight === 0) continue;
     const start = row * width;
-    target[0] = rowTargets[row];
-    const hash = hashOf(words, 2 * start, 2 * (start + width)) ^ hashOf(targetWords, 0, 2);
+    const target = rowTargets[row];
+    targets[count] = target;
+    const hash = hashOf(
+      hashOf(0, targetWords, 2 * count, 2 * count + 2),
+      words,
+      2 * start,
+      2 * (start + width),
+    );
     let slot = Math.imul(hash, 0x9e3779b1) >>> shift;
     let place = slots[slot];
-    while (place >= 0 && !(targets[place] === target[0] && areEqual(cells, place * width, start, width))) {
+    while (place >= 0 && !(targets[place] === target && areEqual(cells, place * width, start, width))) {
       slot = (slot + 1) & (slots.length - 1);
       place = slots[slot];
     }
     if (place < 0) {
       place = count++;
       slots[slot] = place;
-      targets[place] = target[0];
+
       if (place < row) cells.copyWithin(place * width, start, start + width);
     }
     weights[place] += weight;

@@ -1,0 +1,61 @@
+import { type ClassifierModel, seededRandom } from "@ml/core";
+import { describe, expect, test } from "vitest";
+import { linearSvc, svc } from "../src/index.js";
+import { column } from "./examples.js";
+
+function likeliest(model: ClassifierModel, X: number[][]) {
+  return model
+    .predictProba(X)
+    .toArray()
+    .map((row) => model.classes[row.indexOf(Math.max(...row))]);
+}
+
+/** Two normal classes whose true log odds are `slope` times the first column. */
+function twoClasses(rowCount: number, width: number, slope: number, seed: number) {
+  const random = seededRandom(seed);
+  const y = Array.from({ length: rowCount }, (_, row) => row % 2);
+  const X = y.map((code) =>
+    Array.from({ length: width }, (_, at) => random.normal() + (at ? 0 : slope * (code - 0.5))),
+  );
+  return { X, y };
+}
+
+const meanLoss = (probabilities: number[]) =>
+  -probabilities.reduce((sum, p) => sum + Math.log(p), 0) / probabilities.length;
+
+describe.each([svc, linearSvc])("$type", (create) => {
+  test.each([
+    [[0, 10], "ab"],
+    [[0, 1, 2, 3, 10], "aaaab"],
+    [[0, 1, 2, 3, 4, 5], "abcabc"],
+  ])("the likeliest class is the predicted one on %j", (x, labels) => {
+    const model = create({ scale: false }).fit(column(x), [...labels]);
+    const queries = column([...x, -1e6, 2.5, 5, 1e6]);
+    expect(likeliest(model, queries)).toEqual(model.predict(queries));
+  });
+
+  test("the same holds among many classes of noise, where votes go round in circles", () => {
+    const { X } = twoClasses(700, 4, 0, 1);
+    const model = create().fit(
+      X.slice(0, 200),
+      X.slice(0, 200).map((_, row) => row % 7),
+    );
+    expect(likeliest(model, X)).toEqual(model.predict(X));
+  });
+
+  test("the log loss is near that of the true probabilities", () => {
+    const [training, { X, y }] = [twoClasses(1000, 3, 2, 1), twoClasses(3000, 3, 2, 2)];
+    const probabilities = create().fit(training.X, training.y).predictProba(X);
+    const truth = X.map(([x], row) => 1 / (1 + Math.exp(-2 * x * (2 * y[row] - 1))));
+    expect(meanLoss(y.map((code, row) => probabilities.get(row, code)))).toBeLessThan(meanLoss(truth) + 0.04);
+  });
+
+  test.each([60, 400])(
+    "a model that has learned %i columns of noise by heart is not sure of new rows",
+    (width) => {
+      const [training, { X, y }] = [twoClasses(150, width, 0, 1), twoClasses(500, width, 0, 2)];
+      const probabilities = create({ C: 100 }).fit(training.X, training.y).predictProba(X);
+      expect(meanLoss(y.map((code, row) => probabilities.get(row, code)))).toBeLessThan(Math.LN2 + 0.05);
+    },
+  );
+});
