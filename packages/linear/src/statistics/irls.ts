@@ -5,7 +5,7 @@ import { moments } from "@ml/core/authoring";
 import { type LeastSquaresFit, leastSquares } from "../solvers/leastSquares.js";
 import { linearPredictor } from "./linearPredictor.js";
 import type { Sample } from "./sample.js";
-import { separatesAlong } from "./separation.js";
+import { anchorsOfRecession } from "./separation.js";
 
 export const MAX_ITERATIONS = 200;
 const MAX_HALVINGS = 40;
@@ -76,8 +76,15 @@ export function regress(
   return leastSquares({ rows: matrix, width: matrix.width, targets: net, weights, intercept }, { precise });
 }
 
-/** A full step from a point, and the fall in deviance that it promises: Σ w Δη². */
-function scoringStep(point: Point, sample: Sample) {
+interface Step {
+  /** Of η. */
+  readonly change: Float64Array;
+  /** The fall in deviance if the approximation held: Σ w Δη². */
+  readonly promise: number;
+  readonly rank: number;
+}
+
+function scoringStep(point: Point, sample: Sample): Step {
   const { weights, residuals } = linearise(point, sample);
   // Solving for the change keeps the solver's rounding in proportion to it. Only η is ever added up.
   const fit = regress({ ...sample, offset: undefined }, residuals, weights, false);
@@ -87,12 +94,37 @@ function scoringStep(point: Point, sample: Sample) {
   return { change, promise, rank: fit.rank };
 }
 
-function descend(from: Point, change: Float64Array, sample: Sample): Point | undefined {
-  for (let halvings = 0, length = 1; halvings <= MAX_HALVINGS; halvings++, length /= 2) {
-    const eta = new Float64Array(change.length);
-    for (let row = 0; row < eta.length; row++) eta[row] = from.eta[row] + length * change[row];
-    const point = pointAt(eta, sample);
-    if (point.deviance <= from.deviance * (1 + ROUNDING)) return point;
+function moveAlong(from: Point, change: Float64Array, length: number, sample: Sample): Point {
+  const eta = new Float64Array(change.length);
+  for (let row = 0; row < eta.length; row++) eta[row] = from.eta[row] + length * change[row];
+  return pointAt(eta, sample);
+}
+
+const isNoWorse = (point: Point, than: Point) => point.deviance <= than.deviance * (1 + ROUNDING);
+
+/**
+ * Away from the canonical link, the weights give only the expected curvature, and full steps can swing to and
+ * fro. The log-likelihood's slope along a step falls from `promise`, and a secant finds where it reaches 0.
+ */
+function adjustLength(from: Point, end: Point, { change, promise }: Step, sample: Sample): Point {
+  const { weights, residuals } = linearise(end, sample);
+  let slope = 0;
+  for (let row = 0; row < change.length; row++) slope += weights[row] * residuals[row] * change[row];
+  if (!(Math.abs(slope) > promise / 4)) return end;
+  const adjusted = moveAlong(from, change, promise / Math.max(promise / 2, promise - slope), sample);
+  return isNoWorse(adjusted, end) ? adjusted : end;
+}
+
+function descend(
+  from: Point,
+  step: Step,
+  sample: Sample,
+  { adjusts }: { adjusts: boolean },
+): Point | undefined {
+  for (let halvings = 0; halvings <= MAX_HALVINGS; halvings++) {
+    const point = moveAlong(from, step.change, 2 ** -halvings, sample);
+    if (isNoWorse(point, from))
+      return halvings > 0 || !adjusts ? point : adjustLength(from, point, step, sample);
   }
   return undefined;
 }
@@ -124,24 +156,33 @@ export function maximiseLikelihood(sample: Sample, control: Control = {}): Optim
   if (point.deviance === Infinity || !point.eta.every(Number.isFinite)) return undefined;
   // A perfect fit has no deviance to take a share of.
   const floor = sample.family.hasDispersion ? 1e-8 * point.deviance : 0.1;
+  const isCanonical = sample.family.linkName === sample.family.links[0];
   for (let iterations = 1, lastPromise = Infinity; ; iterations++) {
-    const { change, promise, rank } = scoringStep(point, sample);
+    const step = scoringStep(point, sample);
+    const { change, promise, rank } = step;
+    const finish = (outcome: Outcome) => ({ ...point, rank, iterations, outcome });
     const share = promise / (point.deviance + floor);
     const isNearlyDone = !(share > NEARLY_DONE) || isRounding(change, point.eta);
-    const finish = (outcome: Outcome) => ({ ...point, rank, iterations, outcome });
-    if (isNearlyDone && separatesAlong(change, point.means, sample)) return finish("separated");
+    const anchors = isNearlyDone ? anchorsOfRecession(change, point.means, sample) : undefined;
 
-    const next = descend(point, change, sample);
+    const next = descend(point, step, sample, { adjusts: !isCanonical && !anchors });
     point = next ?? point;
     onProgress?.({ completed: iterations, total: maxIter, loss: point.deviance });
     signal?.throwIfAborted();
-    // The promises fall at least geometrically, so their last ratio predicts the next.
-    const nextShare = share * Math.min(1, iterations > 1 ? promise / lastPromise : 1);
-    const isStuck = !next || promise >= lastPromise;
+    if (anchors && rankOn(anchors, sample) < rankOn(sample.weights, sample)) return finish("separated");
+    // The promises fall at least geometrically, so their last ratio predicts the next. If they stop falling,
+    // only rounding is left, unless a far outlier is still on its way out.
+    const nextShare = iterations > 1 ? (share * promise) / lastPromise : share;
+    const isStuck = !next || (promise >= lastPromise && !anchors);
     if (isNearlyDone && (!(nextShare > TOLERANCE) || isStuck)) return finish("converged");
     if (!next || iterations === maxIter) return finish("stalled");
     lastPromise = promise;
   }
+}
+
+/** How many coefficients the rows of positive weight determine. */
+function rankOn(weights: Float64Array | undefined, sample: Sample): number {
+  return weights?.every((weight) => weight === 0) ? 0 : regress(sample, sample.y, weights, false).rank;
 }
 
 function isRounding(change: Float64Array, eta: Float64Array): boolean {

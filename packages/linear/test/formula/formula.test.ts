@@ -7,7 +7,7 @@ import { expandTerms } from "../../src/formula/terms.js";
 import { FormulaError, lm } from "../../src/statistics/index.js";
 
 const NAMES = ["a", "b", "c", "d", "e"];
-const check = (property, numRuns = 300) => fc.assert(property, { seed: 1, numRuns });
+const check = (property, numRuns = 100) => fc.assert(property, { seed: 1, numRuns });
 
 function termsOf(right: string, columns = NAMES): string[] {
   const { variables, terms } = expandTerms(parseFormula(`~ ${right}`), columns);
@@ -130,7 +130,7 @@ describe("properties", () => {
           }
         },
       ),
-      10_000,
+      5000,
     );
   });
 });

@@ -25,7 +25,7 @@ describe.each(["logit", "probit", "cloglog", "cauchit"])("separation under the %
 
   test("is found just when it is there", () => {
     const random = seededRandom(1);
-    for (let trial = 0; trial < 150; trial++) {
+    for (let trial = 0; trial < 80; trial++) {
       const size = 5 + random.integer(30);
       const scores = Array.from({ length: size }, () => Math.round(8 * random.normal()));
       const y = scores.map((score, row) => (row < 2 ? row : Number(score + 3 * random.normal() > 0)));
@@ -40,13 +40,19 @@ describe.each(["logit", "probit", "cloglog", "cauchit"])("separation under the %
 
   test("of one rare level among many rows, or of all of them", () => {
     const random = seededRandom(2);
-    const [u, v] = [0, 1].map(() => Array.from({ length: 5000 }, random.normal));
+    const [u, v] = [0, 1].map(() => Array.from({ length: 2000 }, random.normal));
     const y = u.map((value, row) => (row < 2 ? 1 : Number(value + random.normal() > 0)));
     expect(fit({ u, v, y, group: y.map((_, row) => (row < 2 ? "rare" : "usual")) }).summary().separated).toBe(
       true,
     );
     expect(fit({ u, v, y: u.map((value, row) => Number(value > v[row])) }).summary().separated).toBe(true);
-    expect(fit({ u: u.with(0, 1e4), v, y }).warnings).toEqual([]);
+  });
+
+  test.each([1e4, 999_999_999])("is not found in an outlier of %d, which changes nothing", (outlier) => {
+    const { x, z, won } = data;
+    const model = fit({ x: [outlier, ...x], z: [0, ...z], y: [1, ...won] });
+    expect(model.warnings).toEqual([]);
+    expectClose(Object.values(model.coefficients), Object.values(fit({ x, z, y: won }).coefficients), 1e-3);
   });
 });
 

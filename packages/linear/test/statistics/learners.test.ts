@@ -5,7 +5,12 @@ import { formulaClassifier, formulaRegressor, glm, lm } from "../../src/statisti
 import { data, expectClose, newRows } from "./reference.js";
 
 const table = Table.fromColumns(data);
-const traits = { missing: "refuses", weights: "repeat", invariantTo: ["columns", "target"] };
+const traits = {
+  missing: "refuses",
+  weights: "repeat",
+  threadedRows: 8000,
+  invariantTo: ["columns", "target"],
+};
 
 describe("formulaRegressor", () => {
   for (const { name, run } of contractChecks(formulaRegressor(), { ...traits, types: [formulaRegressor] }))
