@@ -16,7 +16,7 @@ function peerPython(): string {
   const python = join(folder, "bin", "python");
   if (existsSync(python)) return python;
   console.error("Installing the peers with micromamba. To use a Python of your own, set ML_PYTHON.");
-  const packages = ["python", "scikit-learn", "xgboost", "lightgbm", "fastcluster"];
+  const packages = ["python", "scikit-learn", "xgboost", "lightgbm", "fastcluster", "statsmodels"];
   execFileSync("micromamba", ["create", "-y", "-q", "-p", folder, "-c", "conda-forge", ...packages], {
     stdio: ["ignore", 2, 2],
   });

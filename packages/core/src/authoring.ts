@@ -4,7 +4,17 @@ export { matchFeatures, readFeatures, readMatrix } from "./data/features.js";
 export { isNdArray } from "./data/matrix.js";
 export type { RowReader } from "./data/rowReader.js";
 export { columnInfo, compareLabels, describeColumn, isMissing, schemaOf, UNSEEN } from "./data/schema.js";
+export { STORED_COLUMNS, type StoredColumn } from "./data/storedColumn.js";
 export { type Classes, readClasses, readNumbers, readVector, readWeights } from "./data/target.js";
+export {
+  alignColumns,
+  formatTable,
+  formatValue,
+  formatWarnings,
+  printable,
+  printing,
+  printingRows,
+} from "./formatTable.js";
 export {
   classifierMembers,
   classSchema,
@@ -34,6 +44,7 @@ export { holdOut } from "./math/holdOut.js";
 export { gather, indexes } from "./math/indexes.js";
 export { extent, moments, powerOfTwoBelow, selectQuantile, sum } from "./math/statistics.js";
 export { countOf, describeValue, listValues } from "./messages.js";
+export { foldLevel, foldName, nearestName, suggestName } from "./nearestName.js";
 export { defineTransformer, type TransformerFactory } from "./preprocessing/defineTransformer.js";
 export type { Arena } from "./runtime/arena.js";
 export type { TypedArray } from "./runtime/heap.js";

@@ -1,7 +1,7 @@
 // Brings new data to the spelling of the data that a model was fitted on.
 import { type Column, type ColumnInfo, type ColumnType, type Schema, Table } from "@ml/core";
-import { describeValue } from "@ml/core/authoring";
-import { foldLevel, foldName, nearestName, spellingMatcher } from "./spelling.js";
+import { describeValue, foldLevel, foldName, nearestName } from "@ml/core/authoring";
+import { spellingMatcher } from "./spelling.js";
 
 const namesOf = (schema: Schema) => schema.columns.map(({ name }) => name);
 

@@ -54,6 +54,9 @@ export function readNumbers(values: NumericTarget, name: string, rowCount?: numb
   return numbers;
 }
 
+/** A typed array of up to 64 bytes is quick to make. */
+const SMALL_LABELS = 64;
+
 export function readClasses<Value extends Label>(
   values: Target<Value>,
   name: string,
@@ -62,14 +65,22 @@ export function readClasses<Value extends Label>(
   const cells = readVector(values, name, rowCount);
   const arrival = new Map<unknown, number>();
   const codes = new Int32Array(cells.length);
+  // Small whole numbers are the commonest labels, and a look-up in a Map would box each one.
+  const smallCodes = new Int8Array(SMALL_LABELS).fill(-1);
   for (let row = 0; row < codes.length; row++) {
     const cell = cells[row];
+    const small = typeof cell === "number" && (cell & (SMALL_LABELS - 1)) === cell ? cell | 0 : -1;
+    if (small >= 0 && smallCodes[small] >= 0) {
+      codes[row] = smallCodes[small];
+      continue;
+    }
     let code = arrival.get(cell);
     if (code === undefined) {
       if (isMissing(cell) || !isLabel(cell))
         throw badValue(cell, row, name, "a finite number, text or a boolean");
       code = arrival.size;
       arrival.set(cell, code);
+      if (small >= 0 && code < 128) smallCodes[small] = code;
     }
     codes[row] = code;
   }
