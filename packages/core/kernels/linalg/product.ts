@@ -20,12 +20,15 @@ class PackJob {
 
 /** A task packs one stripe of the right operand's columns. */
 export function packRightPanels(job: PackJob, task: i32): void {
-  const end = min(job.columnCount, (task + 1) * BLOCK_ROWS);
-  for (let column = task * BLOCK_ROWS; column < end; column += TILE) {
-    const source = job.right.from(column * job.columnStride);
-    const panel = job.panels.from(column * job.depth);
-    packPanel(source, end - column, job.columnStride, job.depth, job.rowStride, 1, panel);
+  const end = min(job.columnCount, (task + 1) * STRIPE);
+  for (let column = task * STRIPE; column < end; column += TILE) {
+    packColumns(job, column, job.panels.from(column * job.depth));
   }
+}
+
+function packColumns(job: PackJob, first: i32, panel: Span<f64>): void {
+  const source = job.right.from(first * job.columnStride);
+  packPanel(source, job.columnCount - first, job.columnStride, job.depth, job.rowStride, 1, panel);
 }
 
 @unmanaged
@@ -34,6 +37,8 @@ class ProductJob {
   rowStride: i32;
   depthStride: i32;
   rightPanels: Span<f64>;
+  /** If not null, each task packs the right operand's panels as it needs them. */
+  unpacked: PackJob;
   out: Span<f64>;
   outStride: i32;
   rowCount: i32;
@@ -44,7 +49,7 @@ class ProductJob {
   overwrites: bool;
   /** Whether the tiles above the diagonal are skipped. */
   lowerOnly: bool;
-  /** For each thread, a stripe of the left operand's panels and one tile. */
+  /** For each thread, one tile, one panel of the right operand and a stripe of the left. */
   scratch: Span<f64>;
   scratchLength: i32;
 }
@@ -59,7 +64,9 @@ export function multiplyBlock(job: ProductJob, task: i32, thread: i32): void {
   if (end <= first) return;
 
   const edge = job.scratch.from(thread * job.scratchLength);
-  const stripe = edge.from(TILE * TILE);
+  const ownPanel = edge.from(TILE * TILE);
+  const stripe = ownPanel.from(TILE * depth);
+  const packsOwn = changetype<usize>(job.unpacked) !== 0;
   const out = job.out.from(top * job.outStride);
   for (let row = 0; row < height; row += TILE) {
     const source = job.left.from((top + row) * job.rowStride);
@@ -76,7 +83,8 @@ export function multiplyBlock(job: ProductJob, task: i32, thread: i32): void {
   if (job.overwrites) clearBlock(out.from(first), job.outStride, height, end - first);
 
   for (let column = first; column < end; column += TILE) {
-    const right = job.rightPanels.from(column * depth);
+    if (packsOwn) packColumns(job.unpacked, column, ownPanel);
+    const right = packsOwn ? ownPanel : job.rightPanels.from(column * depth);
     for (let row = 0; row < height; row += TILE) {
       const corner = out.from(row * job.outStride + column);
       if (row + TILE <= height && column + TILE <= end) {

@@ -62,6 +62,10 @@ export function packPanel(
   factor: f64,
   panel: Span<f64>,
 ): void {
+  if (lineStride === 1 && lineCount >= TILE) {
+    packAdjacentLines(source, depth, depthStride, factor, panel);
+    return;
+  }
   const second = min(1, lineCount - 1) * lineStride;
   const third = min(2, lineCount - 1) * lineStride;
   const fourth = min(3, lineCount - 1) * lineStride;
@@ -70,6 +74,23 @@ export function packPanel(
   do {
     panel.setVector(0, f64x2.mul(factors, f64x2(source[0], source[second])));
     panel.setVector(2, f64x2.mul(factors, f64x2(source[third], source[fourth])));
+    source = source.from(depthStride);
+    panel = panel.from(TILE);
+  } while (panel !== end);
+}
+
+function packAdjacentLines(
+  source: Span<f64>,
+  depth: i32,
+  depthStride: i32,
+  factor: f64,
+  panel: Span<f64>,
+): void {
+  const factors = f64x2.splat(factor);
+  const end = panel.from(TILE * depth);
+  do {
+    panel.setVector(0, f64x2.mul(factors, source.vector(0)));
+    panel.setVector(2, f64x2.mul(factors, source.vector(2)));
     source = source.from(depthStride);
     panel = panel.from(TILE);
   } while (panel !== end);

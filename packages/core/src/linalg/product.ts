@@ -8,6 +8,7 @@ import {
   ProductJob,
   packRightPanels,
   SLAB_DEPTH,
+  STRIPE,
   TILE,
 } from "../generated/linalg.js";
 import type { Arena } from "../runtime/arena.js";
@@ -40,13 +41,26 @@ export interface ProductOptions {
   readonly meanwhile?: () => void;
 }
 
-function packSlab(arena: Arena, right: Dense, start: number, panels: Span<Float64Array>): void {
+function slabOf(arena: Arena, right: Dense, start: number): PackJob {
   const { rowStride, columnStride, columnCount } = right;
   const depth = Math.min(SLAB_DEPTH, right.rowCount - start);
-  const slab = right.cells.from(start * rowStride);
-  const job = arena.struct(PackJob, { right: slab, rowStride, columnStride, depth, columnCount, panels });
-  const tasks = Math.ceil(columnCount / BLOCK_ROWS);
-  arena.run(packRightPanels, job, { tasks, nanoseconds: depth * columnCount });
+  return arena.struct(PackJob, {
+    right: right.cells.from(start * rowStride),
+    rowStride,
+    columnStride,
+    depth,
+    columnCount,
+  });
+}
+
+function packSlab(arena: Arena, right: Dense, start: number, panels: Span<Float64Array>): Span<Float64Array> {
+  const job = slabOf(arena, right, start);
+  job.panels = panels;
+  arena.run(packRightPanels, job, {
+    tasks: Math.ceil(job.columnCount / STRIPE),
+    nanoseconds: job.depth * job.columnCount,
+  });
+  return panels;
 }
 
 export function pack(arena: Arena, right: Dense): Packed {
@@ -71,7 +85,7 @@ export function multiply(left: Dense, right: Dense | Packed, out: Dense, options
   withArena((arena) => {
     const width = padToTiles(columnCount);
     const slabDepth = Math.min(SLAB_DEPTH, inner);
-    const scratchLength = TILE * TILE + BLOCK_ROWS * slabDepth;
+    const scratchLength = TILE * TILE + (TILE + BLOCK_ROWS) * slabDepth;
     const job = arena.struct(ProductJob, {
       rowStride: left.rowStride,
       depthStride: left.columnStride,
@@ -84,19 +98,23 @@ export function multiply(left: Dense, right: Dense | Packed, out: Dense, options
       scratch: arena.allocate(Float64Array, arena.threadCount * scratchLength, { cleared: false }),
       scratchLength,
     });
-    const isPacked = "panels" in right;
-    const panels = isPacked
-      ? right.panels
-      : arena.allocate(Float64Array, slabDepth * width, { cleared: false });
+    let panels: Span<Float64Array> | undefined;
     const tasks = Math.ceil(rowCount / BLOCK_ROWS) * Math.ceil(columnCount / BLOCK_COLUMNS);
 
     for (let start = 0; start < inner; start += SLAB_DEPTH) {
-      if (!isPacked) packSlab(arena, right, start, panels);
-      job.rightPanels = isPacked ? panels.from(start * width) : panels;
+      if ("panels" in right) {
+        job.rightPanels = right.panels.from(start * width);
+      } else if (rowCount <= BLOCK_ROWS) {
+        // Only one task reads each panel, so it can stay in that core's cache.
+        job.unpacked = slabOf(arena, right, start);
+      } else {
+        panels ??= arena.allocate(Float64Array, slabDepth * width, { cleared: false });
+        job.rightPanels = packSlab(arena, right, start, panels);
+      }
       job.left = left.cells.from(start * left.columnStride);
       job.depth = Math.min(SLAB_DEPTH, inner - start);
       job.overwrites = start === 0 && !accumulate;
-      const nanoseconds = rowCount * job.depth * (1 + width * NANOSECONDS_PER_PRODUCT);
+      const nanoseconds = job.depth * (rowCount + width + rowCount * width * NANOSECONDS_PER_PRODUCT);
       arena.run(multiplyBlock, job, { tasks, nanoseconds, meanwhile: start === 0 ? meanwhile : undefined });
     }
   });
