@@ -1,5 +1,7 @@
+import { pipeline } from "@ml/core";
 import { readCsv } from "@ml/data";
 import { pca } from "@ml/pca";
+import { svc } from "@ml/svm";
 import { describe, expect, test } from "vitest";
 import { hasShared, readShared } from "./shared.js";
 
@@ -43,5 +45,15 @@ describe.skipIf(!hasShared)("the tutorial's wine components", () => {
         "distance",
       ),
     ).toEqual(near(reference.firstTenIndividuals.dist));
+  });
+
+  test("two components followed by svc get at least 35 of the 36 test rows", () => {
+    const { training, heldOut } = wine();
+    const model = pipeline({ reduce: pca({ nComponents: 2, scale: true }), model: svc() }).fit(
+      training.X,
+      training.y,
+    );
+    const right = model.predict(heldOut.X).filter((label, row) => label === heldOut.y[row]);
+    expect(right.length).toBeGreaterThanOrEqual(35);
   });
 });

@@ -83,7 +83,7 @@ function formatRows(
     ...cellsOf(group, eigenvalues),
   ]);
   return section(
-    "Rows",
+    "Rows, counted from 0",
     [["", "distance", ...headings(groups[0])], ...lines],
     rowCount - lines.length,
     "row",

@@ -192,7 +192,7 @@ describe("the summary as text", () => {
       "a          2.121   100.00  1.000",
       "b\\u001b    0.000     0.00  0.000",
       "",
-      "Rows",
+      "Rows, counted from 0",
       "   distance       PC1  contrib   cos2",
       "0     3.000    -3.000    50.00  1.000",
     ]);

@@ -12,7 +12,7 @@ const USUAL_STEPS = 16;
 const SQUARES_HELD = 10;
 
 const exactSolver = ({ rowCount, design }: DesignRows): PcaSolver =>
-  rowCount >= design.width ? "covarianceEigh" : "full";
+  rowCount > design.width ? "covarianceEigh" : "full";
 
 /**
  * How many randomized steps take as long as the exact solver. For sides m ≤ M, that solver costs m²M for
