@@ -1,6 +1,7 @@
 // The Newton direction: H d = -gradient, where H = I + stiffness × Σ cᵢ xᵢ xᵢᵀ over the curved rows,
 // except that the intercept has no part in I.
-import { factorPanel, PANEL_ROWS, TILE, updatePanel } from "@ml/core/kernels/solvers/cholesky";
+import { TILE } from "@ml/core/kernels/linalg/tile";
+import { BAND_ROWS, CholeskyJob, factorBandCorner, factorBandPanel } from "@ml/core/kernels/solvers/cholesky";
 import { Run } from "@ml/core/kernels/solvers/runs";
 import { Span } from "@ml/core/kernels/span";
 import { OUTER_ROWS } from "./rows";
@@ -48,47 +49,64 @@ export function updateCurvature(machine: LinearMachine): void {
   for (let start = 0; start < machine.switchedCount; start += OUTER_ROWS) switchRows(machine, start);
 }
 
-function factorHessian(machine: LinearMachine): void {
+/** A column of the matrix being factored, whose cells are TILE apart. */
+function columnOf(cholesky: CholeskyJob, column: i32): Span<f64> {
+  return cholesky.panels.from((column & -TILE) * cholesky.size + (column & (TILE - 1)));
+}
+
+/** The factorisation takes -H, in panels of TILE columns. */
+function packHessian(machine: LinearMachine): void {
   const cholesky = machine.cholesky;
   const size = cholesky.size;
-  const hessian = cholesky.matrix;
-  hessian.clear(size * size);
-  Run.addMultiple(hessian, machine.stiffness, machine.curvature, size * size);
-  for (let column = 0; column < size; column++) {
-    const isIntercept = column === machine.job.rows.interceptColumn;
-    const place = column * (size + 1);
-    // The last term keeps the matrix positive where rounding has swamped the identity.
-    hessian[place] += (isIntercept ? interceptCurvature(machine) : 1) + 1e-13 * abs(hessian[place]);
+  const factor = f64x2.splat(-machine.stiffness);
+  for (let left = 0; left < size; left += TILE) {
+    const panel = columnOf(cholesky, left);
+    for (let row = 0; row < left + TILE; row++) {
+      const cells = machine.curvature.from(row * size + left);
+      panel.setVector(row * TILE, f64x2.mul(factor, cells.vector(0)));
+      panel.setVector(row * TILE + 2, f64x2.mul(factor, cells.vector(2)));
+    }
   }
-  for (let start = 0; start < size; start += PANEL_ROWS) {
-    cholesky.panelStart = start;
-    for (let strip = 0; start > 0 && strip < (size - start) / TILE; strip++) updatePanel(cholesky, strip);
-    factorPanel(cholesky);
+  for (let column = 0; column < size; column++) {
+    const diagonal = columnOf(cholesky, column).from(column * TILE);
+    const penalty = column === machine.job.rows.interceptColumn ? interceptCurvature(machine) : 1;
+    // The last term keeps the matrix definite where rounding has swamped the identity.
+    diagonal[0] -= penalty + 1e-13 * abs(diagonal[0]);
+  }
+}
+
+function factorInPlace(cholesky: CholeskyJob): void {
+  for (let start = 0; start < cholesky.size; start += BAND_ROWS) {
+    cholesky.bandStart = start;
+    factorBandCorner(cholesky);
+    const panelCount = (cholesky.size - start - BAND_ROWS) / TILE;
+    for (let panel = 0; panel < panelCount; panel++) factorBandPanel(cholesky, panel);
   }
 }
 
 /** Overwrites b with the x of RᵀR x = b. */
-function substitute(triangle: Span<f64>, size: i32, used: i32, b: Span<f64>): void {
-  for (let pivot = 0; pivot < used; pivot++) {
-    const row = triangle.from(pivot * size);
-    const value = row[pivot] > 0 ? b[pivot] / row[pivot] : 0;
-    b[pivot] = value;
-    for (let column = pivot + 1; column < used; column++) b[column] -= value * row[column];
-  }
-  for (let pivot = used - 1; pivot >= 0; pivot--) {
-    const row = triangle.from(pivot * size);
+function substitute(cholesky: CholeskyJob, size: i32, b: Span<f64>): void {
+  for (let pivot = 0; pivot < size; pivot++) {
+    const column = columnOf(cholesky, pivot);
     let rest = b[pivot];
-    for (let column = pivot + 1; column < used; column++) rest -= row[column] * b[column];
-    b[pivot] = row[pivot] > 0 ? rest / row[pivot] : 0;
+    for (let row = 0; row < pivot; row++) rest -= column[row * TILE] * b[row];
+    b[pivot] = rest * cholesky.reciprocals[pivot];
+  }
+  for (let pivot = size - 1; pivot >= 0; pivot--) {
+    const column = columnOf(cholesky, pivot);
+    const value = b[pivot] * cholesky.reciprocals[pivot];
+    b[pivot] = value;
+    for (let row = 0; row < pivot; row++) b[row] -= column[row * TILE] * value;
   }
 }
 
 export function solveDirectly(machine: LinearMachine): void {
   const rows = machine.job.rows;
   updateCurvature(machine);
-  factorHessian(machine);
+  packHessian(machine);
+  factorInPlace(machine.cholesky);
   machine.direction.copyFrom(machine.descent, rows.stride);
-  substitute(machine.cholesky.matrix, rows.stride, rows.interceptColumn + 1, machine.direction);
+  substitute(machine.cholesky, rows.interceptColumn + 1, machine.direction);
 }
 
 function multiplyByHessian(machine: LinearMachine, vector: Span<f64>, product: Span<f64>): void {

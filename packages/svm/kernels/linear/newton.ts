@@ -8,6 +8,8 @@ import { DenseRows } from "./rows";
 import { LinearJob, LinearMachine } from "./state";
 
 const STIFFENING: f64 = 3;
+/** Under a greater mean cost, each step would pass only a row or two. The solver starts softer, and works up to it. */
+const MAX_FIRST_COST: f64 = 1000;
 /** In the inverse units of a residual. Beyond it, the Hessian would lose too many digits. */
 const MAX_STIFFNESS: f64 = 1e6;
 
@@ -36,7 +38,9 @@ function findResiduals(machine: LinearMachine): void {
 function begin(machine: LinearMachine): void {
   const job = machine.job;
   const count = job.rows.count;
-  machine.stiffness = job.isSquared ? 2 : 0.5 / job.unit;
+  let totalCost: f64 = 0;
+  for (let row = 0; row < count; row++) totalCost += machine.costs[row];
+  machine.stiffness = (job.isSquared ? 2 : 0.5 / job.unit) * min(1, (MAX_FIRST_COST * count) / totalCost);
   machine.goal = job.isSquared ? job.tolerance : 0.1 * job.unit;
   machine.anchors.clear(count);
   machine.pulls.clear(count);
@@ -85,16 +89,25 @@ function violationOf(machine: LinearMachine): f64 {
   return max(f64x2.extract_lane(greatest, 0), f64x2.extract_lane(greatest, 1)) / machine.stiffness;
 }
 
-/** Gives whether the problem is solved, or else sets up the next minimisation. */
-function moveAnchors(machine: LinearMachine): bool {
+function stiffen(machine: LinearMachine, most: f64): void {
+  machine.stiffness = min(STIFFENING * machine.stiffness, most);
+  if (machine.job.isDirect) updateCurvature(machine);
+  updatePulls(machine);
+}
+
+/** Gives whether the minimum just found solves the problem, or else sets up the next minimisation. */
+function concludeMinimisation(machine: LinearMachine): bool {
   const job = machine.job;
+  if (job.isSquared) {
+    if (machine.stiffness === 2) return true;
+    stiffen(machine, 2);
+    return false;
+  }
   const violation = violationOf(machine);
   if (violation <= job.tolerance && machine.goal <= job.tolerance) return true;
-  machine.anchors.copyFrom(machine.pulls, job.rows.count);
-  machine.stiffness = min(STIFFENING * machine.stiffness, MAX_STIFFNESS / job.unit);
   machine.goal = max(job.tolerance, min(machine.goal, 0.1 * violation));
-  if (job.isDirect) updateCurvature(machine);
-  updatePulls(machine);
+  machine.anchors.copyFrom(machine.pulls, job.rows.count);
+  stiffen(machine, MAX_STIFFNESS / job.unit);
   return false;
 }
 
@@ -106,7 +119,7 @@ function takeStep(machine: LinearMachine): bool {
     return sweep(machine) <= job.tolerance;
   }
   if (machine.steps === job.sweepCount) begin(machine);
-  return takeNewtonStep(machine) && (job.isSquared || moveAnchors(machine));
+  return takeNewtonStep(machine) && concludeMinimisation(machine);
 }
 
 /** Gives one machine a turn of a few steps. */

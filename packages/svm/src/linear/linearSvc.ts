@@ -40,7 +40,7 @@ const FORMAT = { type: "linearSvc", formatVersion: 1 };
 function createModel<Class extends Label>(
   planes: Planes,
   classes: readonly Class[],
-  slope: number,
+  slope: () => number,
 ): LinearSvcModel<Class> {
   const { design, coefficients, valuesAtCenter, iterations, warnings } = planes;
   return Object.freeze({
@@ -55,7 +55,7 @@ function createModel<Class extends Label>(
     ),
     intercepts: interceptsOf(planes),
     iterations,
-    toJSON: () => saveModel(FORMAT, { classes, slope, ...packPlanes(planes) }),
+    toJSON: () => saveModel(FORMAT, { classes, slope: slope(), ...packPlanes(planes) }),
   });
 }
 
@@ -109,6 +109,10 @@ export const linearSvc: LearnerFactory<"classification", LinearSvcOptions, Fit, 
         classes: v.pipe(savedLabels(), v.minLength(2)),
         slope: savedNumber(),
       });
-      return createModel(unpackPlanes(FORMAT.type, saved, planeCountFor(classes.length)), classes, slope);
+      return createModel(
+        unpackPlanes(FORMAT.type, saved, planeCountFor(classes.length)),
+        classes,
+        () => slope,
+      );
     },
   });

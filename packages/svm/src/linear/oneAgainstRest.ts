@@ -1,7 +1,7 @@
 // A plane for each class against the rest, or a single one for two classes, and how they decide together.
 import type { FitOptions, Label } from "@ml/core";
 import { classSchema } from "@ml/core/authoring";
-import { fitSlope, normaliseOdds } from "../shared/calibration.js";
+import { deferSlope, normaliseOdds } from "../shared/calibration.js";
 import type { Election } from "../shared/decisions.js";
 import { report } from "../shared/fitting.js";
 import { type LinearSetting, solveLinear, type Workspace } from "./solver.js";
@@ -24,7 +24,7 @@ export interface FittedPlanes {
   /** A row for each plane. */
   readonly parameters: Float64Array;
   /** Of the log odds, for each unit of decision value. */
-  readonly slope: number;
+  readonly slope: () => number;
   readonly iterations: number;
   readonly converged: boolean;
 }
@@ -117,11 +117,11 @@ export function fitPlanes(problem: ClassProblem, fitOptions: FitOptions): Fitted
   const weights = isTrusted
     ? problem.weights
     : holdOutScores(problem, parameters, scores, () => onTurn(count, iterations));
-  return { parameters, slope: fitSlope({ classCount, scores, codes, weights }), iterations, converged };
+  return { parameters, slope: deferSlope({ classCount, scores, codes, weights }), iterations, converged };
 }
 
 /** The class with the greatest decision value wins, or the first of several. */
-export function planeElection(classes: readonly Label[], slope: number): Election {
+export function planeElection(classes: readonly Label[], slope: () => number): Election {
   const classCount = classes.length;
   const scoreOf = (decisions: Float64Array, code: number) =>
     classCount === 2 ? code * decisions[0] : decisions[code];
@@ -138,7 +138,7 @@ export function planeElection(classes: readonly Label[], slope: number): Electio
     probabilities(decisions, into, offset) {
       const best = winner(decisions);
       for (let code = 0; code < classCount; code++) {
-        into[offset + code] = slope * (scoreOf(decisions, code) - scoreOf(decisions, best));
+        into[offset + code] = slope() * (scoreOf(decisions, code) - scoreOf(decisions, best));
       }
       normaliseOdds(into, offset, classCount, best);
     },

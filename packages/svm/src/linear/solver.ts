@@ -61,7 +61,7 @@ function allocateWorkspace(arena: Arena, machine: LinearMachine, job: LinearJob,
   const squareLength = job.isDirect ? size * size : 0;
   const scratchLength = job.isDirect ? OUTER_ROWS * (2 * size + 1) : 3 * size;
   // One allocation, since a small fit would notice a dozen.
-  const numbers = arena.allocate(Float64Array, 6 * length + 5 * size + 2 * squareLength + scratchLength);
+  const numbers = arena.allocate(Float64Array, 6 * length + 6 * size + 2 * squareLength + scratchLength);
   let used = 0;
   function take(count: number): Span<Float64Array> {
     used += count;
@@ -83,7 +83,12 @@ function allocateWorkspace(arena: Arena, machine: LinearMachine, job: LinearJob,
     direction: take(size),
     curvature: take(squareLength),
     scratch: take(scratchLength),
-    cholesky: arena.struct(CholeskyJob, { matrix: take(squareLength), size, pivotFloors: take(size) }),
+    cholesky: arena.struct(CholeskyJob, {
+      panels: take(squareLength),
+      size,
+      reciprocals: take(size),
+      pivotFloors: take(size),
+    }),
     isCurved: arena.allocate(Uint8Array, length),
     switchedRows: arena.allocate(Int32Array, length + 1, { cleared: false }),
   } satisfies Partial<LinearMachine>);

@@ -6,6 +6,7 @@ import { SoftmaxMoments, softmaxMoments } from "../generated/calibration.js";
 /** Scores that predict nothing on held-out rows get this slope, which still keeps their order. */
 const LEAST_SLOPE = 1e-3;
 const MAX_STEPS = 60;
+const MOST_SCORES_KEPT = 1 << 17;
 
 export interface ScoredRows {
   readonly classCount: number;
@@ -75,6 +76,15 @@ export function fitSlope(rows: ScoredRows): number {
     }
     return Math.max(LEAST_SLOPE, slope);
   });
+}
+
+/** The slope, found when it is first wanted: a search by accuracy never asks. Many scores are not worth keeping. */
+export function deferSlope(rows: ScoredRows): () => number {
+  let state = rows.scores.length > MOST_SCORES_KEPT ? fitSlope(rows) : rows;
+  return () => {
+    if (typeof state !== "number") state = fitSlope(state);
+    return state;
+  };
 }
 
 /** Turns each class's log odds against the winner into probabilities, in place. The winner's is strictly the greatest. */
