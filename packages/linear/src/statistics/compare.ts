@@ -46,7 +46,7 @@ function isNested(smaller: FittedModel, larger: FittedModel): boolean {
   const { y, weights, matrix } = inner;
   const totalWeight = weights ? sum(weights) : y.length;
   const isSpanned = (values: Float64Array) => {
-    const { residualSumOfSquares } = regress({ ...outer, offset: undefined }, values, weights, false);
+    const { residualSumOfSquares } = regress({ ...outer, offset: undefined }, values, weights, true);
     const { mean, deviation } = moments(values, weights);
     return (
       Math.sqrt(residualSumOfSquares / totalWeight) <= NESTING_TOLERANCE * deviation + 1e-12 * Math.abs(mean)

@@ -43,7 +43,7 @@ function fitWithinTriangle({
     }
     const fit = leastSquares(
       { rows: matrixRows(cells, width, size), width, targets, intercept: false },
-      { precise: false, tolerance: 1e-14 },
+      { tolerance: 1e-14 },
     );
     return {
       rank: fit.rank + Number(design.intercept),
@@ -60,7 +60,7 @@ export function submodelsOf(model: FittedModel, purpose: string): FitColumns {
     const { sample, point } = trainingOf(model, purpose);
     const narrowed = { ...sample, matrix: sample.matrix.with(columns) };
     if (shortCut) {
-      const { rank, residualSumOfSquares } = regress(narrowed, sample.y, sample.weights, false);
+      const { rank, residualSumOfSquares } = regress(narrowed, sample.y, sample.weights, true);
       return { rank, deviance: residualSumOfSquares };
     }
     const guess = model.statistics.outcome === "converged" ? point.eta : undefined;
