@@ -1,25 +1,16 @@
 // An eigenvector of the diagonal matrix is an axis. Undoing the rotations and then the reflections
 // that made the matrix diagonal turns it into an eigenvector of the original, so only those wanted cost anything.
-import { Span } from "../span";
+import { Records, Span } from "../span";
 import { Vector } from "../vectorMath";
+import { Sweep } from "./diagonalize";
 
 /** A task carries so many vectors side by side. */
 export const BUNDLE: i32 = 8;
 
-/** The rotations of one QR step: number i turns the plane of the axes first + i and first + i + 1. */
-@unmanaged
-class Sweep {
-  first: i32;
-  count: i32;
-  /** The cosine and the sine of each. */
-  rotations: Span<f64>;
-  previous: Sweep;
-}
-
 @unmanaged
 class EigenvectorJob {
   size: i32;
-  lastSweep: Sweep;
+  sweeps: Records<Sweep>;
   sweepCount: i32;
   /** Row i holds a reflection of the first i axes. */
   reflections: Span<f64>;
@@ -41,11 +32,7 @@ export function findEigenvectors(job: EigenvectorJob, task: i32, thread: i32): v
   bundle.clear(size * BUNDLE);
   for (let lane = 0; lane < count; lane++) bundle[job.axes[first + lane] * BUNDLE + lane] = 1;
 
-  let sweep = job.lastSweep;
-  for (let undone = 0; undone < job.sweepCount; undone++) {
-    undoSweep(sweep, bundle);
-    sweep = sweep.previous;
-  }
+  for (let sweep = job.sweepCount - 1; sweep >= 0; sweep--) undoSweep(job.sweeps.at(sweep), bundle);
   for (let row = 2; row < size; row++) reflect(job.reflections.from(row * job.stride), row, bundle);
 
   for (let lane = 0; lane < count; lane++) {

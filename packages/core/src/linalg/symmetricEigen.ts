@@ -2,11 +2,13 @@
 // matrix tridiagonal, and rotations make that diagonal. Both are recorded, and replayed for the vectors.
 import {
   BUNDLE,
+  DiagonalizeJob,
   EigenvectorJob,
   findEigenvectors,
   ReductionJob,
   reflectRow,
   Sweep,
+  sweepBlocks,
   updateRows,
 } from "../generated/linalg.js";
 import { indexes } from "../math/indexes.js";
@@ -17,6 +19,7 @@ import { withArena } from "../runtime/lifetime.js";
 
 /** Wilkinson's shift always converges, and takes about two. */
 const MAX_SWEEPS_PER_VALUE = 30;
+const SWEEPS_PER_CALL = 16;
 const MAX_SHARES = 8;
 const ROWS_PER_SHARE = 96;
 
@@ -42,8 +45,8 @@ export interface Decomposition {
 }
 
 interface Tridiagonal {
-  readonly diagonal: Float64Array;
-  readonly offDiagonal: Float64Array;
+  readonly diagonal: Span<Float64Array>;
+  readonly offDiagonal: Span<Float64Array>;
 }
 
 /** All the eigenvalues of a symmetric matrix, and the leading vectors. Only the lower triangle is read. */
@@ -58,10 +61,14 @@ export function symmetricEigen(matrix: Float64Array, size: number, count: Vector
         cells[row * stride + column] = matrix[row * size + column] / unit;
     }
     const tridiagonal = reduceToTridiagonal(arena, reflections, size, stride);
-    const job = arena.struct(EigenvectorJob, { size, reflections, stride });
-    diagonalize(arena, tridiagonal, job);
+    const job = arena.struct(EigenvectorJob, {
+      size,
+      reflections,
+      stride,
+      ...diagonalize(arena, tridiagonal),
+    });
 
-    const { diagonal } = tridiagonal;
+    const diagonal = tridiagonal.diagonal.view;
     const axes = indexes(size).sort((a, b) => diagonal[b] - diagonal[a] || a - b);
     const values = diagonal.map((_, place) => diagonal[axes[place]] * unit);
     const wanted = typeof count === "number" ? count : count(values);
@@ -95,64 +102,22 @@ function reduceToTridiagonal(
     job.shareCount = Math.min(MAX_SHARES, powerOfTwoBelow(Math.max(1, row / ROWS_PER_SHARE)));
     arena.run(updateRows, job, { tasks: job.shareCount, nanoseconds: (row * row) / 3 });
   }
-  return { diagonal: diagonal.view.slice(), offDiagonal: offDiagonal.view.slice() };
+  return { diagonal, offDiagonal };
 }
 
-/** Sweeps the last block that has no negligible off-diagonal entry, until there is none. The job gets the sweeps. */
-function diagonalize(arena: Arena, tridiagonal: Tridiagonal, job: EigenvectorJob): void {
-  const { offDiagonal } = tridiagonal;
-  const size = offDiagonal.length;
-  // The matrix was scaled to a largest entry of about 1.
-  const isCoupled = (place: number) => place >= 0 && Math.abs(offDiagonal[place]) > Number.EPSILON / 2;
-  let previous: Sweep | undefined;
-  for (let last = size - 1; last > 0; last--) {
-    while (isCoupled(last - 1)) {
-      if (++job.sweepCount > MAX_SWEEPS_PER_VALUE * size)
-        throw new Error("The eigenvalues did not converge.");
-      let first = last - 1;
-      while (isCoupled(first - 1)) first--;
-      const rotations = arena.allocate(Float64Array, 2 * (last - first), { cleared: false });
-      sweepBlock(tridiagonal, first, last, rotations.view);
-      previous = arena.struct(Sweep, {
-        first,
-        count: last - first,
-        rotations,
-        ...(previous && { previous }),
-      });
-      job.lastSweep = previous;
-    }
+/** Leaves the eigenvalues on the diagonal, and gives the sweeps that it took. */
+function diagonalize(arena: Arena, tridiagonal: Tridiagonal) {
+  const size = tridiagonal.diagonal.length;
+  const maxSweeps = MAX_SWEEPS_PER_VALUE * size;
+  const roomLength = 2 * size * SWEEPS_PER_CALL;
+  const sweeps = arena.records(Sweep, maxSweeps, { cleared: false });
+  const job = arena.struct(DiagonalizeJob, { ...tridiagonal, last: size - 1, sweeps, maxSweeps, roomLength });
+  while (job.last > 0) {
+    if (job.sweepCount === maxSweeps) throw new Error("The eigenvalues did not converge.");
+    job.room = arena.allocate(Float64Array, roomLength, { cleared: false });
+    arena.run(sweepBlocks, job, { tasks: 1, nanoseconds: 0 });
   }
-}
-
-/** One implicit QR step: the first rotation, chosen by the shift, makes a bulge, and the others chase it out. */
-function sweepBlock(
-  { diagonal, offDiagonal }: Tridiagonal,
-  first: number,
-  last: number,
-  rotations: Float64Array,
-): void {
-  // Wilkinson's shift: the eigenvalue of the last 2 × 2 block that is nearer to its corner.
-  const half = (diagonal[last - 1] - diagonal[last]) / 2;
-  const coupling = offDiagonal[last - 1] ** 2;
-  const shift = diagonal[last] - coupling / (half + (half < 0 ? -1 : 1) * Math.sqrt(half * half + coupling));
-
-  let kept = diagonal[first] - shift;
-  let bulge = offDiagonal[first];
-  for (let place = first; place < last; place++) {
-    const length = Math.sqrt(kept * kept + bulge * bulge);
-    const cosine = length > 0 ? kept / length : 1;
-    const sine = length > 0 ? bulge / length : 0;
-    rotations[2 * (place - first)] = cosine;
-    rotations[2 * (place - first) + 1] = sine;
-    if (place > first) offDiagonal[place - 1] = length;
-    const turned = sine * (diagonal[place + 1] - diagonal[place]) + 2 * cosine * offDiagonal[place];
-    diagonal[place] += sine * turned;
-    diagonal[place + 1] -= sine * turned;
-    kept = cosine * turned - offDiagonal[place];
-    bulge = sine * offDiagonal[place + 1];
-    if (place + 1 < last) offDiagonal[place + 1] *= cosine;
-  }
-  offDiagonal[last - 1] = kept;
+  return { sweeps, sweepCount: job.sweepCount };
 }
 
 function replay(arena: Arena, job: EigenvectorJob, axes: Int32Array): Float64Array {

@@ -11,8 +11,9 @@ import {
   multiply,
   svd,
   symmetricEigen,
+  type VectorCount,
 } from "@ml/core/linalg";
-import { type Columns, withScales } from "../columns.js";
+import { type Columns, scaledVariances, withScales } from "../columns.js";
 import { projectBlocks } from "../projection.js";
 import { columnsFrom, componentCount, type Problem, type Solution, squared } from "./problem.js";
 
@@ -25,15 +26,30 @@ export function solveByCovariance(problem: Problem): Solution {
   const columns = columnsFrom({ origin, offsets, variances: diagonalOf(covariance, width) }, problem);
 
   const count = componentCount(problem, columns);
-  let found: Decomposition = symmetricEigen(rescaled(covariance, columns.scales), width, (values) => {
+  const found =
+    resolvedEigen(covariance, columns, count) ??
+    squared(
+      withArena((arena) =>
+        svd(Dense.copy(arena, preciseRoot(problem, covariance, columns), width, width), count),
+      ),
+    );
+  return { ...found, columns, solver: "covarianceEigh", converged: true };
+}
+
+/** The eigenvalues of C itself, if they are precise enough for all the wanted components. */
+function resolvedEigen(
+  covariance: Float64Array,
+  columns: Columns,
+  count: VectorCount,
+): Decomposition | undefined {
+  // The diagonal can tell at no cost that they are unlikely to be.
+  if (typeof count === "number" && count > countResolved(scaledVariances(columns).sort().reverse()))
+    return undefined;
+  const found = symmetricEigen(rescaled(covariance, columns.scales), columns.scales.length, (values) => {
     const wanted = typeof count === "number" ? count : count(values);
     return wanted <= countResolved(values) ? wanted : 0;
   });
-  if (found.vectors.length === 0) {
-    const root = preciseRoot(problem, covariance, columns);
-    found = squared(withArena((arena) => svd(Dense.copy(arena, root, width, width), count)));
-  }
-  return { ...found, columns, solver: "covarianceEigh", converged: true };
+  return found.vectors.length > 0 ? found : undefined;
 }
 
 function diagonalOf(square: Float64Array, size: number): Float64Array {
@@ -66,38 +82,37 @@ function correlationEigen(covariance: Float64Array, size: number) {
   return { ...symmetricEigen(correlation, size), deviations };
 }
 
-/** √Λ Wᵀ. Rounding can make an eigenvalue negative. */
-function rootOf({ values, vectors }: Decomposition): Float64Array {
-  return vectors.map(
-    (entry, place) => entry * Math.sqrt(Math.max(0, values[Math.floor(place / values.length)])),
-  );
-}
-
-function scaleColumns(matrix: Float64Array, factors: Float64Array): Float64Array {
-  return matrix.map((entry, place) => entry * factors[place % factors.length]);
+/** √Λ Wᵀ D. Rounding can make an eigenvalue negative. */
+function rootOf({ values, vectors }: Decomposition, columnFactors: Float64Array): Float64Array {
+  const root = new Float64Array(vectors.length);
+  for (let row = 0, place = 0; row < values.length; row++) {
+    const length = Math.sqrt(Math.max(0, values[row]));
+    for (let column = 0; column < values.length; column++, place++)
+      root[place] = length * vectors[place] * columnFactors[column];
+  }
+  return root;
 }
 
 /** Nearly collinear columns leave weak directions even in the correlation matrix. A second pass measures the rows along those. */
 function preciseRoot(problem: Problem, covariance: Float64Array, columns: Columns): Float64Array {
   const { width } = problem.rows.design;
   const correlation = correlationEigen(covariance, width);
-  const root = rootOf(correlation);
+  const deviations = scaledVariances(columns).map(Math.sqrt);
+  const root = rootOf(correlation, deviations);
   const strongCount = countResolved(correlation.values);
   const weakCount = width - strongCount;
-  if (weakCount > 0) {
-    const weakAxes = correlation.vectors.subarray(strongCount * width);
-    const weak = correlationEigen(covarianceAlong(problem, weakAxes, withScales(columns, true)), weakCount);
-    withArena((arena) => {
-      const weakRoot = Dense.copy(arena, scaleColumns(rootOf(weak), weak.deviations), weakCount, weakCount);
-      const weakRows = Dense.allocate(arena, weakCount, width);
-      multiply(weakRoot, Dense.copy(arena, weakAxes, weakCount, width), weakRows);
-      root.set(weakRows.cells.view, strongCount * width);
-    });
-  }
-  return scaleColumns(
-    root,
-    correlation.deviations.map((deviation, column) => deviation / columns.scales[column]),
-  );
+  if (weakCount === 0) return root;
+
+  const weakAxes = correlation.vectors.subarray(strongCount * width);
+  const weak = correlationEigen(covarianceAlong(problem, weakAxes, withScales(columns, true)), weakCount);
+  withArena((arena) => {
+    const weakRoot = Dense.copy(arena, rootOf(weak, weak.deviations), weakCount, weakCount);
+    const scaledAxes = weakAxes.map((entry, place) => entry * deviations[place % width]);
+    const weakRows = Dense.allocate(arena, weakCount, width);
+    multiply(weakRoot, Dense.copy(arena, scaledAxes, weakCount, width), weakRows);
+    weakRows.copyInto(root, strongCount * width);
+  });
+  return root;
 }
 
 function covarianceAlong(
