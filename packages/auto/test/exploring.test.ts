@@ -1,6 +1,6 @@
 import { pipeline, Table } from "@ml/core";
 import { describe, expect, test } from "vitest";
-import { describeExploration, planExploration } from "../src/exploring/index.js";
+import { describeExploration, exploreClusters, planExploration } from "../src/exploring/index.js";
 
 const column = (cellAt: (row: number) => number | string | null) =>
   Array.from({ length: 120 }, (_, row) => cellAt(row));
@@ -53,5 +53,36 @@ describe("planExploration", () => {
     const text = describeExploration(planExploration(table)).join("\n");
     expect(text).toMatch(/"CustomerID": it numbers the rows/);
     expect(text).toMatch(/"age": 2 missing cells, with the mean/);
+  });
+});
+
+describe("exploreClusters", () => {
+  test("profiles the clusters in the table's units, without its filled cells", () => {
+    const plan = planExploration(
+      Table.fromColumns({
+        noise: [1, 2, 1, 2, 1, 2],
+        x: [0, 2, 4, 100, 104, 108],
+        kind: ["a", "a", null, "b", "b", "a"],
+      }),
+      { scale: false },
+    );
+    const { report } = exploreClusters(plan, { method: "hierarchical" });
+    expect(report.clusters).toMatchObject([
+      { cluster: 0, size: 3, typical: { x: 2, kind: "a" } },
+      { cluster: 1, size: 3, typical: { x: 104, kind: "b" } },
+    ]);
+    expect(report.separatingColumns).toEqual(["x", "kind", "noise"]);
+  });
+
+  test("suggests an eps that follows the data's spacing", () => {
+    const x = column((row) => (row === 119 ? 1e6 : 100 * row + (row < 60 ? 0 : 5000)));
+    const { report } = exploreClusters(planExploration(Table.fromColumns({ x }), { scale: false }), {
+      method: "dbscan",
+    });
+    expect(report.clusters.map(({ cluster, size }) => `${cluster}: ${size}`)).toEqual([
+      "-1: 1",
+      "0: 60",
+      "1: 59",
+    ]);
   });
 });

@@ -99,6 +99,11 @@ describe("cuts", () => {
     for (let k = 1; k <= 6; k++) expect(new Set(model.cut(k)).size).toBe(k);
   });
 
+  test('"auto" cuts where the heights jump', () => {
+    const countIn = (X: number[][]) => hierarchical({ nClusters: "auto" }).fit(X).clusterCount;
+    expect([blobs(200, 6, 4, 8), column([5, 5, 5, 5]), column([5])].map(countIn)).toEqual([4, 1, 1]);
+  });
+
   test("parting equal rows is reported", () => {
     const warningsAt = (nClusters: number) => hierarchical({ nClusters }).fit(column([4, 4, 9])).warnings;
     expect([warningsAt(2), warningsAt(3)]).toEqual([[], [expect.stringContaining("distance of 0")]]);

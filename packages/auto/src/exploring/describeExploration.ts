@@ -3,7 +3,7 @@ import type { ExplorationPlan } from "./planExploration.js";
 
 const TITLE_WIDTH = 10;
 
-const titled = (title: string, lines: readonly string[]) =>
+export const titled = (title: string, lines: readonly string[]) =>
   lines.map((line, place) => (place === 0 ? title : "").padEnd(TITLE_WIDTH) + line);
 
 /** What a plan decided, as lines for a person to read. */

@@ -1,3 +1,11 @@
 export type { UnusedColumn } from "./chooseColumns.js";
+export { describeClusters } from "./describeClusters.js";
 export { describeExploration } from "./describeExploration.js";
+export {
+  type ClusteringMethod,
+  type ClusteringOptions,
+  type ClusteringReport,
+  exploreClusters,
+} from "./exploreClusters.js";
 export { type ExplorationOptions, type ExplorationPlan, planExploration } from "./planExploration.js";
+export type { ClusterProfile } from "./profileClusters.js";

@@ -94,3 +94,17 @@ export function cutInto({ children, heights }: Dendrogram, clusterCount: number)
 export function clusterCountAt({ heights }: Dendrogram, height: number): number {
   return heights.length - heights.findLastIndex((own) => own <= height);
 }
+
+/**
+ * The count of clusters at which the next merge is the most times higher than the last one made. The lowest
+ * merges of any data differ widely by chance, so the clusters must have two rows on average.
+ */
+export function clusterCountAtJump({ heights }: Dendrogram, most: number): number {
+  const rowCount = heights.length + 1;
+  let best = { count: 1, jump: 0 };
+  for (let count = 2; count <= Math.min(most, rowCount / 2); count++) {
+    const jump = heights[rowCount - count] / heights[rowCount - count - 1];
+    if (jump > best.jump) best = { count, jump };
+  }
+  return best.count;
+}

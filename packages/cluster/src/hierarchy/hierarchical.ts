@@ -13,7 +13,7 @@ import {
 import { type Metric, NeighborIndex } from "@ml/core/neighbors";
 import { requireRowsFor } from "../labels.js";
 import { origin } from "../origin.js";
-import { clusterCountAt } from "./dendrogram.js";
+import { clusterCountAt, clusterCountAtJump, type Dendrogram } from "./dendrogram.js";
 import { type CondensedDistances, openDistances } from "./givenDistances.js";
 import { isWard, LINKAGES, type Linkage, linkDistances, linkingMemory, linkRows } from "./link.js";
 import { matrixMemory } from "./matrixClusters.js";
@@ -24,19 +24,24 @@ export interface HierarchicalOptions {
   readonly linkage: Linkage;
   /** How far apart two rows are. With "precomputed", X holds the distances. Default "euclidean". */
   readonly metric: Metric | "precomputed";
-  /** How many clusters `labels` has. Default 2, unless there is a `distanceThreshold`. */
-  readonly nClusters: number | null;
+  /**
+   * How many clusters `labels` has. "auto" cuts where the heights jump most, into 2 to 10. Default 2, unless
+   * there is a `distanceThreshold`.
+   */
+  readonly nClusters: number | "auto" | null;
   /** Makes `labels` the cut at this height. Default null. */
   readonly distanceThreshold: number | null;
 }
 
 type Fit = (X: Features | CondensedDistances, options?: FitOptions) => HierarchicalModel;
 
+const MOST_AUTO_CLUSTERS = 10;
+
 function rules(): Rules<HierarchicalOptions> {
   return {
     linkage: option.oneOf("ward", LINKAGES),
     metric: option.oneOf("euclidean", ["euclidean", "manhattan", "cosine", "precomputed"]),
-    nClusters: option.or(null, option.integer(2, { min: 1 })),
+    nClusters: option.or(null, option.or("auto", option.integer(2, { min: 1 }))),
     distanceThreshold: option.or(null, option.number(0, { min: 0 })),
   };
 }
@@ -59,7 +64,7 @@ function link(
 ) {
   function requireFeasible(rowCount: number, bytes: number): void {
     requireMemory(bytes, () => `The linkage "${linkage}" on ${countOf(rowCount, "row")}`);
-    requireRowsFor(FORMAT.type, nClusters ?? 1, rowCount);
+    requireRowsFor(FORMAT.type, typeof nClusters === "number" ? nClusters : 1, rowCount);
   }
   if (metric === "precomputed") {
     const given = openDistances(FORMAT.type, X);
@@ -74,24 +79,29 @@ function link(
   return { design, rows, dendrogram: linkRows(rows, linkage, watcher) };
 }
 
+function chooseClusterCount(
+  { nClusters, distanceThreshold }: HierarchicalOptions,
+  dendrogram: Dendrogram,
+): number {
+  if (distanceThreshold !== null) return clusterCountAt(dendrogram, distanceThreshold);
+  if (nClusters === "auto") return clusterCountAtJump(dendrogram, MOST_AUTO_CLUSTERS);
+  return nClusters ?? Math.min(2, dendrogram.heights.length + 1);
+}
+
 function fit(
   options: HierarchicalOptions,
   X: Features | CondensedDistances,
   fitOptions: FitOptions = {},
 ): HierarchicalModel {
   checkFitOptions(FORMAT.type, fitOptions);
-  const { linkage, nClusters, distanceThreshold } = options;
   const linked = link(options, X, fitOptions);
   const { heights } = linked.dendrogram;
-  const clusterCount =
-    distanceThreshold === null
-      ? (nClusters ?? Math.min(2, heights.length + 1))
-      : clusterCountAt(linked.dendrogram, distanceThreshold);
+  const clusterCount = chooseClusterCount(options, linked.dendrogram);
   const splitsCopies = heights[heights.length + 1 - clusterCount] === 0;
   const warnings = splitsCopies
     ? [`To make ${clusterCount} clusters, rows at a distance of 0 had to be parted.`]
     : [];
-  return createModel({ ...linked, linkage, clusterCount, warnings });
+  return createModel({ ...linked, linkage: options.linkage, clusterCount, warnings });
 }
 
 /** Agglomerative clustering: starts from single rows, and merges the two nearest clusters until one is left. */
