@@ -1,8 +1,18 @@
 export { SUM_BLOCK_ROWS, sumDistances } from "./neighbors/distanceSums";
 export { COSINE, EUCLIDEAN, MANHATTAN } from "./neighbors/distances";
-export { BALL_RADIUS, BOX_RADIUS, PANEL_ROWS, TILE_QUERIES } from "./neighbors/grid";
+export { BALL_RADIUS, BOX_RADIUS, PANEL_ROWS } from "./neighbors/grid";
 export { growTree, LEAF_ROWS, MAX_SAMPLE, NODE_WORDS } from "./neighbors/growTree";
-export { CONNECT, DENSE, NEAREST, TASK_QUERIES, WITHIN } from "./neighbors/query";
+export { TOUCH_BYTES, touchPages } from "./neighbors/pages";
+export {
+  beginQueries,
+  CONNECT,
+  DENSE,
+  finishQueries,
+  NEAREST,
+  TASK_QUERIES,
+  WITHIN,
+} from "./neighbors/query";
 export { SCAN_SCRATCH, scanRows, snapChunk } from "./neighbors/scan";
 export { searchTree } from "./neighbors/searchTree";
+export { TILE_QUERIES } from "./neighbors/tile";
 export { encloseBranches, FILL_NODES, fillLeaves } from "./neighbors/tree";

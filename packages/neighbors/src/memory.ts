@@ -36,11 +36,9 @@ export function openTrainingRows(type: string, X: Features): DesignRows {
 
 export function memorize(rows: DesignRows, { nNeighbors, metric, algorithm }: SearchOptions): Memory {
   const { design } = rows;
-  return {
-    design,
-    nNeighbors,
-    index: new NeighborIndex(rows.toMatrix().data, design.width, metric, algorithm),
-  };
+  const index = NeighborIndex.read(rows, design.width, metric, algorithm);
+  index.prepare(Math.min(nNeighbors, index.rowCount));
+  return { design, index, nNeighbors };
 }
 
 /** Opens X as queries, and afterwards reports the levels that training did not see. */

@@ -115,7 +115,7 @@ function fit(
   // One index holds all rows, and another the core points.
   requireIndexMemory(FORMAT.type, rowCount, design.width, 2);
   const weights = readWeights(fitOptions.weights, rowCount);
-  const all = new NeighborIndex(rows.toMatrix().data, design.width, metric, algorithm);
+  const all = NeighborIndex.read(rows, design.width, metric, algorithm);
   const clustering = findClusters(all, eps, minSamples, weights);
   const allNoise = `Every row is noise: none has ${minSamples} neighbours (minSamples) within ${eps} (eps). Raise eps, or scale the columns.`;
   return createModel(design, clustering, clustering.coreRows.length === 0 ? [allNoise] : []);

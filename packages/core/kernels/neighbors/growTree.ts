@@ -1,9 +1,10 @@
 // Growing a k-d tree (Friedman, Bentley and Finkel, 1977). Each node is cut across its widest column, at
 // the median, both judged from a sample. Equal values stay together, and rows stay in ascending order.
+import { orderKey, valueOfKey } from "../order";
 import { Span } from "../span";
 
 /** A leaf has more rows than this only if they are all the same point. */
-export const LEAF_ROWS: i32 = 32;
+export const LEAF_ROWS: i32 = 64;
 export const MAX_SAMPLE: i32 = 63;
 /** The length of a `TreeNode`, for keeping nodes in an Int32Array. */
 export const NODE_WORDS: i32 = 4;
@@ -63,7 +64,9 @@ export class GrowJob {
     }
     const values = this.sortedSample(column, sampleSize);
     const median = values[sampleSize >> 1];
-    const leftCount = this.partition(rows, node.count, column, median, median < values[sampleSize - 1]);
+    // Values equal to the median go left, unless that could leave none on the right.
+    const cut = median < values[sampleSize - 1] ? valueOfKey(orderKey(median) + 1) : median;
+    const leftCount = this.partition(rows, node.count, column, cut);
     node.left = this.nodeCount;
     this.addNode(node.start, leftCount, node.depth + 1);
     this.addNode(node.start + leftCount, node.count - leftCount, node.depth + 1);
@@ -124,20 +127,30 @@ export class GrowJob {
     return values;
   }
 
-  /** Moves the rows below the cut to the front, and counts them. Writing to both sides avoids a branch. */
-  private partition(rows: Span<i32>, count: i32, column: i32, cut: f64, equalGoesLeft: bool): i32 {
+  /** Moves the rows below the cut to the front, and counts them. */
+  private partition(rows: Span<i32>, count: i32, column: i32, cut: f64): i32 {
     const values = this.points.from(column);
     const width = this.width;
     const spare = this.spare;
     let leftCount = 0;
-    let place = 0;
-    do {
-      const row = rows[place];
-      const value = values[row * width];
-      rows[leftCount] = row;
-      spare[place - leftCount] = row;
-      leftCount += equalGoesLeft ? i32(value <= cut) : i32(value < cut);
-    } while (++place < count);
+    // Judging 32 rows before moving any keeps the loads from waiting for the stores.
+    for (let first = 0; first < count; first += 32) {
+      const end = min(count, first + 32);
+      let goLeft = 0;
+      let place = end;
+      do {
+        place--;
+        goLeft = (goLeft << 1) | i32(values[rows[place] * width] < cut);
+      } while (place > first);
+      do {
+        // Writing to both sides avoids a branch that the processor could not predict.
+        const row = rows[place];
+        rows[leftCount] = row;
+        spare[place - leftCount] = row;
+        leftCount += goLeft & 1;
+        goLeft >>>= 1;
+      } while (++place < end);
+    }
     rows.from(leftCount).copyFrom(spare, count - leftCount);
     return leftCount;
   }

@@ -15,7 +15,7 @@ export const DENSE: i32 = 2;
 export const CONNECT: i32 = 3;
 
 /** The most queries in one task. */
-export const TASK_QUERIES: i32 = 32;
+export const TASK_QUERIES: i32 = 72;
 
 /** A block of queries, with the places for their results. */
 @unmanaged
@@ -42,10 +42,13 @@ export class Search {
   /** For CONNECT. */
   parents: Span<i32>;
 
-  /** `TASK_QUERIES` for each thread. */
   queries: Records<Query>;
   /** How many distances each task computed in 64 bits. */
   work: Span<f64>;
+
+  @inline taskQueries(task: i32): Records<Query> {
+    return this.queries.from(task * this.queriesPerTask);
+  }
 
   @inline taskSize(task: i32): i32 {
     return min(this.queriesPerTask, this.queryCount - task * this.queriesPerTask);
@@ -69,8 +72,8 @@ export class Query {
   reach: f64;
   /** The same limit, for a sum of terms. It is negative once the answer is known. */
   sumLimit: f64;
-  /** For the scan. */
-  squaredGridLength: i32;
+  /** 1 while a thread holds the lock. */
+  isLocked: i32;
 
   begin(search: Search, index: i32): void {
     const slot = search.slots[index];
@@ -82,9 +85,19 @@ export class Query {
     this.capacity = search.slots[index + 1] - slot;
     this.count = 0;
     this.weight = 0;
+    this.isLocked = 0;
     this.rowLimit = search.goal === CONNECT ? search.firstQuery + index : i32.MAX_VALUE;
     this.setReach(search.radius);
     if (search.goal === WITHIN && this.capacity === 0) this.stop();
+  }
+
+  /** Threads that share a query hold the lock to offer a row or to read the reach. */
+  @inline lock(): void {
+    while (atomic.cmpxchg<i32>(changetype<usize>(this) + offsetof<Query>("isLocked"), 0, 1) !== 0);
+  }
+
+  @inline unlock(): void {
+    atomic.store<i32>(changetype<usize>(this) + offsetof<Query>("isLocked"), 0);
   }
 
   /** Whether the row could change the result, as far as can be told without its distance. */
@@ -160,4 +173,12 @@ export class Query {
     this.rowLimit = 0;
     this.sumLimit = -1;
   }
+}
+
+export function beginQueries(search: Search): void {
+  for (let index = 0; index < search.queryCount; index++) search.queries.at(index).begin(search, index);
+}
+
+export function finishQueries(search: Search, task: i32): void {
+  for (let place = 0; place < search.taskSize(task); place++) search.taskQueries(task).at(place).finish();
 }

@@ -1,8 +1,16 @@
 // Brute force: every query meets every row on the grid, and the few that pass are measured exactly.
-import { Span } from "../span";
+import { Records, Span } from "../span";
 import { MANHATTAN, pairSum } from "./distances";
-import { findPanelByDifferences, findPanelByProducts, Grid, PANEL_ROWS, TILE_QUERIES, Tile } from "./grid";
+import { Grid, PANEL_ROWS } from "./grid";
 import { Query, Search, TASK_QUERIES } from "./query";
+import {
+  findOneByDifferences,
+  findOneByProducts,
+  findPanelByDifferences,
+  findPanelByProducts,
+  TILE_QUERIES,
+  Tile,
+} from "./tile";
 
 @unmanaged
 export class ScanRows {
@@ -42,7 +50,7 @@ export function snapChunk(job: SnapJob, task: i32): void {
 /** Room for a `Scanner`'s own fields. */
 const SCANNER_WORDS: i32 = 16;
 /** The words of `scratch` that a thread needs, besides `TASK_QUERIES` for each word of a row. */
-export const SCAN_SCRATCH: i32 = SCANNER_WORDS + 2 * TASK_QUERIES + TILE_QUERIES * PANEL_ROWS;
+export const SCAN_SCRATCH: i32 = SCANNER_WORDS + 3 * TASK_QUERIES + TILE_QUERIES * PANEL_ROWS;
 
 @unmanaged
 export class ScanJob {
@@ -51,27 +59,41 @@ export class ScanJob {
   /** Each thread's `Scanner`, and then its arrays. */
   scratch: Span<i32>;
   scratchPerThread: i32;
+  /** Where the queries are too few for the threads, this many tasks share each group, and divide the rows. */
+  shareCount: i32;
 }
 
 /** One thread's part of a scan. */
 @unmanaged
 class Scanner extends Tile {
   rows: ScanRows;
-  /** The queries that are still open. Each four in turn become the tile. */
+  /** The queries that are still open. Each three in turn become the tile. */
   open: Span<Query>;
   openCount: i32;
   allThresholds: Span<i32>;
+  ownTerms: Span<i32>;
   allWords: Span<i32>;
   work: f64;
 
-  begin(rows: ScanRows): void {
+  begin(rows: ScanRows, queries: Records<Query>, queryCount: i32): void {
     const scratch = changetype<Span<i32>>(this);
     this.rows = rows;
     this.open = scratch.from(SCANNER_WORDS).as<Query>();
     this.allThresholds = scratch.from(SCANNER_WORDS + TASK_QUERIES);
-    this.scores = this.allThresholds.from(TASK_QUERIES);
+    this.ownTerms = this.allThresholds.from(TASK_QUERIES);
+    this.scores = this.ownTerms.from(TASK_QUERIES);
     this.allWords = scratch.from(SCAN_SCRATCH);
     this.work = 0;
+    this.openCount = queryCount;
+    for (let place = 0; place < queryCount; place++) this.open[place] = queries.at(place);
+    this.dropAnswered();
+    this.pack();
+  }
+
+  greatestRowLimit(): i32 {
+    let greatest = 0;
+    for (let place = 0; place < this.openCount; place++) greatest = max(greatest, this.open[place].rowLimit);
+    return greatest;
   }
 
   /** Drops the queries that want no more rows, and tells whether there were any. */
@@ -94,8 +116,8 @@ class Scanner extends Tile {
       const query = this.open[place];
       const lane = place % TILE_QUERIES;
       const words = this.allWords.from((place - lane) * grid.wordCount + lane);
-      query.squaredGridLength = grid.snap(query.point, words, TILE_QUERIES);
-      this.allThresholds[place] = grid.threshold(query.squaredGridLength, query.reach);
+      this.ownTerms[place] = grid.snap(query.point, words, TILE_QUERIES);
+      this.updateThreshold(place);
     }
   }
 
@@ -108,61 +130,66 @@ class Scanner extends Tile {
     this.thresholds = this.allThresholds.from(first);
     const endPanel = rows.panelAt(end + PANEL_ROWS - 1);
     for (let panel = rows.panelAt(start); panel !== endPanel; panel = panel.from(grid.panelLength)) {
-      panel =
-        grid.metric === MANHATTAN
-          ? findPanelByDifferences(this, panel, endPanel, grid.wordCount)
-          : findPanelByProducts(this, panel, endPanel, grid.wordCount);
+      panel = this.nextPanel(queryCount, panel, endPanel);
       if (panel === endPanel) return;
       const firstRow = PANEL_ROWS * (rows.panels.distanceTo(panel) / grid.panelLength);
       for (let lane = 0; lane < queryCount; lane++) {
         const passed = this.passedRows(lane);
-        if (passed !== 0) this.confirm(this.open[first + lane], lane, firstRow, passed);
+        if (passed !== 0) this.confirm(first + lane, firstRow, passed);
       }
     }
   }
 
-  /** Offers a query the rows of a panel that passed, which are the bits of `passed`. */
-  private confirm(query: Query, lane: i32, firstRow: i32, passed: i32): void {
+  @inline private nextPanel(queryCount: i32, start: Span<i32>, end: Span<i32>): Span<i32> {
+    const wordCount = this.rows.grid.wordCount;
+    if (this.rows.grid.metric === MANHATTAN) {
+      if (queryCount === 1) return findOneByDifferences(this, start, end, wordCount);
+      return findPanelByDifferences(this, start, end, wordCount);
+    }
+    if (queryCount === 1) return findOneByProducts(this, start, end, wordCount);
+    return findPanelByProducts(this, start, end, wordCount);
+  }
+
+  /** Offers an open query the rows of a panel that passed, which are the bits of `passed`. */
+  private confirm(place: i32, firstRow: i32, passed: i32): void {
+    const query = this.open[place];
     const grid = this.rows.grid;
     for (let bits = passed; bits !== 0; bits &= bits - 1) {
       const row = firstRow + ctz(bits);
       if (row >= this.rows.rowCount || !query.wants(row)) continue;
       const cells = this.rows.points.from(row * grid.width);
-      const sum = pairSum(grid.metric, query.point, cells, 1, grid.width, 1);
-      if (sum <= query.sumLimit) query.offer(row, query.distanceTo(cells, 1, sum));
+      const distance = query.distanceTo(cells, 1, pairSum(grid.metric, query.point, cells, 1, grid.width, 1));
       this.work++;
+      query.lock();
+      query.offer(row, distance);
+      query.unlock();
     }
-    this.thresholds[lane] = grid.threshold(query.squaredGridLength, query.reach);
+    this.updateThreshold(place);
+  }
+
+  private updateThreshold(place: i32): void {
+    const query = this.open[place];
+    query.lock();
+    const reach = query.reach;
+    query.unlock();
+    this.allThresholds[place] = this.rows.grid.threshold(this.ownTerms[place], reach);
   }
 }
 
 export function scanRows(job: ScanJob, task: i32, thread: i32): void {
-  const search = job.search;
   const rows = job.rows;
-  const queries = search.queries.from(thread * TASK_QUERIES);
-  const queryCount = search.taskSize(task);
+  const group = task / job.shareCount;
   const scanner = changetype<Scanner>(job.scratch.from(thread * job.scratchPerThread));
-  scanner.begin(rows);
-  scanner.openCount = queryCount;
-  let rowLimit = 0;
-  for (let place = 0; place < queryCount; place++) {
-    const query = queries.at(place);
-    query.begin(search, task * search.queriesPerTask + place);
-    scanner.open[place] = query;
-    rowLimit = max(rowLimit, min(rows.rowCount, query.rowLimit));
-  }
-
+  scanner.begin(rows, job.search.taskQueries(group), job.search.taskSize(group));
+  const rowLimit = min(rows.rowCount, scanner.greatestRowLimit());
   const chunkCount = (rows.rowCount + rows.chunkRows - 1) / rows.chunkRows;
-  for (let turn = 0, chunk = 0; turn < chunkCount && scanner.openCount > 0; turn++) {
-    if (scanner.dropAnswered() || turn === 0) scanner.pack();
-    const start = chunk * rows.chunkRows;
+  for (let turn = task % job.shareCount; turn < chunkCount && scanner.openCount > 0; turn += job.shareCount) {
+    const start = rows.chunkRows * <i32>((<i64>turn * rows.chunkStep) % chunkCount);
     const end = min(rowLimit, start + rows.chunkRows);
     for (let first = 0; first < scanner.openCount && start < end; first += TILE_QUERIES) {
       scanner.sweep(first, start, end);
     }
-    chunk = (chunk + rows.chunkStep) % chunkCount;
+    if (scanner.dropAnswered()) scanner.pack();
   }
-
-  for (let place = 0; place < queryCount; place++) queries.at(place).finish();
-  search.work[task] = scanner.work;
+  job.search.work[task] = scanner.work;
 }

@@ -2,7 +2,7 @@
 import { Records, Span } from "../span";
 import { blockSums } from "./distances";
 import { LEAF_ROWS, TreeNode } from "./growTree";
-import { Query, Search, TASK_QUERIES } from "./query";
+import { Query, Search } from "./query";
 import { Tree } from "./tree";
 
 /** A pair of boxes takes about as long as this many rows of a leaf. */
@@ -42,11 +42,11 @@ function searchLeaf(tree: Tree, leaf: TreeNode, query: Query, sums: Span<f64>): 
   if (count < leaf.count) return offerCopies(query, rows, leaf.count, query.distanceTo(cells, 1, sums[0]));
 
   const limit = f64x2.splat(query.sumLimit);
-  let near = 0;
+  let near: u64 = 0;
   for (let place = 0; place < count; place += 2)
-    near |= i64x2.bitmask(f64x2.le(sums.vector(place), limit)) << place;
-  for (near &= -1 >>> (32 - count); near !== 0; near &= near - 1) {
-    const place = ctz(near);
+    near |= (<u64>i64x2.bitmask(f64x2.le(sums.vector(place), limit))) << place;
+  for (near &= u64.MAX_VALUE >>> (64 - count); near !== 0; near &= near - 1) {
+    const place = <i32>ctz(near);
     if (sums[place] > query.sumLimit || !query.wants(rows[place])) continue;
     query.offer(rows[place], query.distanceTo(cells.from(place), count, sums[place]));
   }
@@ -87,13 +87,10 @@ function answer(tree: Tree, query: Query, detours: Records<Detour>, sums: Span<f
 
 export function searchTree(job: TreeJob, task: i32, thread: i32): void {
   const search = job.search;
-  const query = search.queries.at(thread * TASK_QUERIES);
   const detours = job.detours.from(thread * job.detoursPerThread);
   let work: f64 = 0;
   for (let place = 0; place < search.taskSize(task); place++) {
-    query.begin(search, task * search.queriesPerTask + place);
-    work += answer(job.tree, query, detours, job.sums.from(thread * LEAF_ROWS));
-    query.finish();
+    work += answer(job.tree, search.taskQueries(task).at(place), detours, job.sums.from(thread * LEAF_ROWS));
   }
   search.work[task] = work;
 }

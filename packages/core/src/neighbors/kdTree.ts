@@ -81,7 +81,10 @@ export class KdTree implements Method {
     return (search) => {
       // The spare entries keep the threads' stacks on different cache lines.
       const detoursPerThread = this.#shape.depth + 8;
-      const job = arena.struct(TreeJob, { search, tree, detoursPerThread });
+      const job = arena.struct(TreeJob, {});
+      job.search = search;
+      job.tree = tree;
+      job.detoursPerThread = detoursPerThread;
       job.detours = arena.records(Detour, detoursPerThread * arena.threadCount, { cleared: false });
       job.sums = arena.allocate(Float64Array, LEAF_ROWS * arena.threadCount, { cleared: false });
       return (options) => arena.run(searchTree, job, options);

@@ -1,12 +1,21 @@
-import { CONNECT, DENSE, NEAREST, WITHIN } from "../generated/neighbors.js";
+import {
+  CONNECT,
+  DENSE,
+  NEAREST,
+  TOUCH_BYTES,
+  TouchJob,
+  touchPages,
+  WITHIN,
+} from "../generated/neighbors.js";
 import { indexes } from "../math/indexes.js";
 import { powerOfTwoBelow } from "../math/statistics.js";
 import { countOf } from "../messages.js";
+import { withArena } from "../runtime/lifetime.js";
 import { requireMemory } from "../runtime/memoryLimit.js";
 import type { RowSource } from "../runtime/streamRows.js";
-import { type Answers, type Request, runQueries, type UseAnswers } from "./method.js";
 import { type Algorithm, Planner } from "./planner.js";
 import { comparable, type Metric, rowsOf, toPoints } from "./points.js";
+import { type Answers, type Request, runQueries, type UseAnswers } from "./runQueries.js";
 
 /** Rows of the index, nearest first, and of equally near ones the lowest first. */
 export interface Neighbors {
@@ -17,6 +26,8 @@ export interface Neighbors {
 /** A query with more neighbours than this within a radius is asked twice. */
 const FIRST_CAPACITY = 256;
 const BYTES_PER_NEIGHBOR = 12;
+/** Fewer are read before a worker has started. */
+const BYTES_WORTH_TOUCHING = 2 ** 25;
 
 /** Refuses rows that could not be both kept and searched. Call it before reading them. */
 export function requireIndexMemory(type: string, rowCount: number, width: number, indexCount = 1): void {
@@ -24,6 +35,19 @@ export function requireIndexMemory(type: string, rowCount: number, width: number
     indexCount * rowCount * (24 * width + 48),
     () => `${type} on ${countOf(rowCount, "row")} of ${countOf(width, "column")}`,
   );
+}
+
+/** While the caller works, other threads make real the pages of the arena that are about to be filled. */
+function whileTouchingPages(byteLength: number, work: () => void): void {
+  const tasks = Math.floor(byteLength / TOUCH_BYTES);
+  withArena((arena) => {
+    const bytes = arena.allocate(Uint8Array, tasks * TOUCH_BYTES, { cleared: false });
+    arena.run(touchPages, arena.struct(TouchJob, { bytes }), {
+      tasks,
+      nanoseconds: tasks * TOUCH_BYTES,
+      meanwhile: work,
+    });
+  });
 }
 
 function neighborsIn({ slots, rows, distances }: Answers, query: number, count: number): Neighbors {
@@ -47,6 +71,20 @@ export class NeighborIndex {
   ) {
     this.rowCount = cells.length / width;
     this.#planner = new Planner(toPoints(cells, width, metric), algorithm);
+  }
+
+  /** An index with its own copy of the rows. */
+  static read(source: RowSource, width: number, metric: Metric, algorithm: Algorithm): NeighborIndex {
+    const cells = new Float64Array(source.rowCount * width);
+    const readAll = () => source.read(0, source.rowCount, cells, 0);
+    if (cells.byteLength < BYTES_WORTH_TOUCHING) readAll();
+    else whileTouchingPages(1.25 * cells.byteLength, readAll);
+    return new NeighborIndex(cells, width, metric, algorithm);
+  }
+
+  /** Makes ready to find the k nearest, so that the first query takes no longer than later ones. */
+  prepare(k: number): void {
+    this.#planner.prepare({ goal: NEAREST, radius: Infinity, capacity: k });
   }
 
   /** The index's own rows, as queries. */

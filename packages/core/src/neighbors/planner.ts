@@ -2,9 +2,11 @@
 
 import { CONNECT, WITHIN } from "../generated/neighbors.js";
 import { option, type Rule } from "../learner/options.js";
+import { withArena } from "../runtime/lifetime.js";
 import { KdTree } from "./kdTree.js";
-import { type Method, type Request, runQueries } from "./method.js";
+import type { Method } from "./method.js";
 import { type Points, rowsOf, sampleOf } from "./points.js";
+import { type Request, runQueries } from "./runQueries.js";
 import { Scan } from "./scan.js";
 
 /** "auto" measures which is faster on the data. */
@@ -14,12 +16,13 @@ export const ALGORITHMS: readonly Algorithm[] = ["auto", "kdTree", "brute"];
 
 export const algorithmRule = (): Rule<Algorithm> => option.oneOf("auto", ALGORITHMS);
 
-const TRIAL_QUERIES = 8;
+const TRIAL_QUERIES = 9;
+const TRIAL_NANOSECONDS = 100_000;
 /** With this many columns or fewer, the tree always wins. */
 const NARROW = 3;
 /** With this many or fewer, it wins so often that it is grown at once. */
 const PROMISING = 8;
-/** A trial is held once searching has taken, or is about to take, this many times as long as growing a tree. */
+/** A trial is held once searching has taken, or is about to take, this many times as long as the trial. */
 const PATIENCE = 2;
 /** Before a large tree is grown, one of this share of the rows is tried. */
 const PILOT_SHARE = 1 / 32;
@@ -47,6 +50,12 @@ export class Planner {
     this.#method = this.#tree ?? this.#scan;
   }
 
+  /** Does now what the first queries would have to: the trial, if the rows are many, and the upload. */
+  prepare(request: Request): void {
+    if (PILOT_SHARE * this.points.rowCount >= MIN_PILOT_ROWS) this.choose(request, Infinity);
+    withArena((arena) => this.#method.open(arena));
+  }
+
   /** The method for some queries that are about to be asked. */
   choose(request: Request, queryCount: number): Method {
     const tried = this.#tried;
@@ -54,7 +63,7 @@ export class Planner {
       tried?.goal === request.goal && tried.capacity === request.capacity && tried.radius === request.radius;
     if (this.#isSettled || isKnown) return this.#method;
     const atStake = this.#nanosecondsSinceTrial + queryCount * this.#scan.nanoseconds(0);
-    if (atStake > PATIENCE * KdTree.nanosecondsToBuild(this.points)) {
+    if (atStake > PATIENCE * (TRIAL_NANOSECONDS + KdTree.nanosecondsToBuild(this.points))) {
       this.#method = this.#holdTrial(request);
       this.#tried = request;
       this.#nanosecondsSinceTrial = 0;

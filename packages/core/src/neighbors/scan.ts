@@ -21,6 +21,7 @@ const CENTRE_SAMPLE = 15;
 const EXTENT_SAMPLE = 128;
 /** The grid reaches this many times as far as nearly all rows. Those beyond it only pass the screen more often. */
 const HEADROOM = 4;
+const NANOSECONDS_WORTH_DIVIDING = 20_000;
 const CHUNK_CELLS = 2 ** 16;
 const MAX_CHUNK_PANELS = 64;
 /** Rows are copied in this many cells at a time, while other threads put the last ones on the grid. */
@@ -45,9 +46,11 @@ function gridScale({ cells, rowCount, width, metric }: Points, centre: Float64Ar
       largest = Math.max(largest, gap);
     }
     // A Manhattan sum saturates at about 8 box radii. The Euclidean length is at most √(total × largest).
-    return metric === "manhattan"
-      ? Math.max(HEADROOM * largest, total / 4) / BOX_RADIUS
-      : (HEADROOM * Math.sqrt(total) * Math.sqrt(largest)) / BALL_RADIUS;
+    const length =
+      metric === "manhattan"
+        ? total / 4 / BOX_RADIUS
+        : (HEADROOM * Math.sqrt(total) * Math.sqrt(largest)) / BALL_RADIUS;
+    return Math.max(length, (HEADROOM * largest) / BOX_RADIUS);
   });
   extents.sort();
   const step = extents[Math.floor(0.99 * (rowCount - 1))] || extents[rowCount - 1] || 1;
@@ -67,12 +70,12 @@ export class Scan implements Method {
   readonly #wordCount: number;
 
   constructor(readonly points: Points) {
-    this.#wordCount = Math.ceil(points.width / 2);
+    this.#wordCount = 2 * Math.ceil(points.width / 4);
   }
 
   nanoseconds(work: number): number {
     const { rowCount, width, metric } = this.points;
-    return rowCount * (0.08 + (metric === "manhattan" ? 0.035 : 0.022) * width) + work * (25 + width);
+    return rowCount * (0.12 + (metric === "manhattan" ? 0.04 : 0.028) * width) + work * (25 + width);
   }
 
   open(arena: Arena): (search: Search) => RunSearch {
@@ -80,8 +83,17 @@ export class Scan implements Method {
     return (search) => {
       const scratchPerThread = SCAN_SCRATCH + TASK_QUERIES * this.#wordCount;
       const scratch = arena.allocate(Int32Array, scratchPerThread * arena.threadCount, { cleared: false });
-      const job = arena.struct(ScanJob, { search, rows, scratch, scratchPerThread });
-      return (options) => arena.run(scanRows, job, options);
+      const job = arena.struct(ScanJob, {});
+      job.search = search;
+      job.rows = rows;
+      job.scratch = scratch;
+      job.scratchPerThread = scratchPerThread;
+      return ({ tasks, nanoseconds, meanwhile }) => {
+        const shareCount =
+          nanoseconds > NANOSECONDS_WORTH_DIVIDING ? Math.ceil(arena.threadCount / tasks) : 1;
+        job.shareCount = shareCount;
+        arena.run(scanRows, job, { tasks: tasks * shareCount, nanoseconds, meanwhile });
+      };
     };
   }
 
