@@ -66,3 +66,37 @@ export const neighborSpeed: Suite = {
     }
   },
 };
+
+const DENSITY_CASES = [
+  { work: "dbscan", rows: 100_000, columns: 2, eps: 0.03 },
+  { work: "dbscan", rows: 50_000, columns: 2, eps: 0.3 },
+  { work: "dbscan", rows: 20_000, columns: 8, eps: 1.5 },
+  { work: "dbscan", rows: 20_000, columns: 16, eps: 3 },
+  { work: "dbscan", rows: 10_000, columns: 200, eps: 17.3 },
+  { work: "dbscan", rows: 200, columns: 2, eps: 0.3 },
+  { work: "silhouette", rows: 10_000, columns: 2 },
+  { work: "silhouette", rows: 10_000, columns: 16 },
+  { work: "silhouette", rows: 5000, columns: 200 },
+  { work: "silhouette", rows: 200, columns: 2 },
+] as const;
+
+export const densitySpeed: Suite = {
+  name: "density",
+  packages: ["cluster"],
+  run({ threads, repeats, seed, wants }) {
+    printHeader(
+      "DBSCAN and silhouettes: ours / scikit-learn. The result is the share of noise, or the mean",
+      ["Work", "Time", "First call", "Result", "Peak MB"],
+    );
+    for (const { work, rows, columns, ...options } of DENSITY_CASES) {
+      const name = `${work}, ${rows} × ${columns}${"eps" in options ? `, eps ${options.eps}` : ""}`;
+      if (!wants(name)) continue;
+      const job = { data: { rows, columns, classes: 5, testRows: 1, seed }, threads, repeats };
+      const [time, first, , , , result, memory] = speedCells(
+        measureOurs(job, { script: "scripts/density", learner: work, options }),
+        measurePeers(job, [{ script: "density", library: work, options }]),
+      );
+      printRow([name, time, first, result, memory]);
+    }
+  },
+};
