@@ -209,11 +209,11 @@ test.each(["euclidean", "manhattan", "cosine"] as const)(
   "mean %s distances to groups are in proportion to the plain ones",
   (metric) => {
     const random = seededRandom(2);
-    const rows = Array.from({ length: 450 }, () => [0, 0, 0].map(random.normal));
+    const rows = Array.from({ length: 450 }, () => Array.from({ length: 41 }, random.normal));
     const groups = Int32Array.from(rows, (_, row) => (row === 7 ? 3 : row % 3 ? 1 : row % 2 ? 0 : 2));
     const sizes = Int32Array.from([0, 1, 2, 3], (group) => groups.filter((other) => other === group).length);
     const { own, nearest, nearestGroup } = meanDistances(
-      { cells: Float64Array.from(rows.flat()), width: 3, metric },
+      { cells: Float64Array.from(rows.flat()), width: 41, metric },
       groups,
       sizes,
     );

@@ -8,16 +8,18 @@ export const SUM_BLOCK_ROWS: i32 = 128;
 export class DistanceSumsJob {
   metric: i32;
   width: i32;
-  /** Block b has the rows from `starts[b]` up to `starts[b + 1]`, column by column. */
+  /** Block b has the rows from `starts[b]` up to `starts[b + 1]`. */
   starts: Span<i32>;
-  cells: Span<f64>;
+  /** Row by row. */
+  points: Span<f64>;
+  /** The same rows, each block in strips of `stripRows` that are stored column by column. */
+  strips: Span<f64>;
+  stripRows: i32;
   blockCount: i32;
   taskCount: i32;
 
   /** The block that is compared with itself and with each later one. */
   block: i32;
-  /** Its rows, row by row. */
-  points: Span<f64>;
   /** Receives, for itself and each later block in turn, the sum for each of its rows. */
   ownSums: Span<f64>;
   /** Each row of a later block has its sum added to its place here. */
@@ -42,21 +44,51 @@ function addDistances(metric: i32, sums: Span<f64>, count: i32, totals: Span<f64
   return f64x2.extract_lane(total, 0) + f64x2.extract_lane(total, 1);
 }
 
-export function sumDistances(job: DistanceSumsJob, task: i32, thread: i32): void {
+/** Lays one block out in strips. */
+export function cutStrips(job: DistanceSumsJob, block: i32): void {
   const width = job.width;
-  const ownCount = job.starts[job.block + 1] - job.starts[job.block];
-  const sums = job.scratch.from(2 * SUM_BLOCK_ROWS * thread);
-  const totals = sums.from(SUM_BLOCK_ROWS);
-  for (let other = job.block + task; other < job.blockCount; other += job.taskCount) {
-    const start = job.starts[other];
-    const count = job.starts[other + 1] - start;
-    const ownSums = job.ownSums.from((other - job.block) * ownCount);
-    totals.clear(count);
-    for (let row = 0; row < ownCount; row++) {
-      blockSums(job.metric, job.points.from(row * width), job.cells.from(start * width), count, width, sums);
-      ownSums[row] = addDistances(job.metric, sums, count, totals);
+  const end = job.starts[block + 1];
+  for (let start = job.starts[block]; start < end; start += job.stripRows) {
+    const count = min(job.stripRows, end - start);
+    const points = job.points.from(start * width);
+    const strip = job.strips.from(start * width);
+    for (let row = 0; row < count; row++) {
+      for (let column = 0; column < width; column++)
+        strip[column * count + row] = points[row * width + column];
     }
-    if (other === job.block) continue;
-    for (let place = 0; place < count; place++) job.laterSums[start + place] += totals[place];
+  }
+}
+
+/** A strip stays in the fastest cache while all the rows of the job's block pass over it. */
+function compareWithStrip(
+  job: DistanceSumsJob,
+  start: i32,
+  count: i32,
+  ownSums: Span<f64>,
+  sums: Span<f64>,
+): void {
+  const width = job.width;
+  const ownStart = job.starts[job.block];
+  const ownEnd = job.starts[job.block + 1];
+  const totals = sums.from(SUM_BLOCK_ROWS);
+  totals.clear(count);
+  for (let row = ownStart; row < ownEnd; row++) {
+    blockSums(job.metric, job.points.from(row * width), job.strips.from(start * width), count, width, sums);
+    ownSums[row - ownStart] += addDistances(job.metric, sums, count, totals);
+  }
+  if (start < ownEnd) return;
+  for (let place = 0; place < count; place++) job.laterSums[start + place] += totals[place];
+}
+
+export function sumDistances(job: DistanceSumsJob, task: i32, thread: i32): void {
+  const ownCount = job.starts[job.block + 1] - job.starts[job.block];
+  const scratch = job.scratch.from(2 * SUM_BLOCK_ROWS * thread);
+  for (let other = job.block + task; other < job.blockCount; other += job.taskCount) {
+    const ownSums = job.ownSums.from((other - job.block) * ownCount);
+    const end = job.starts[other + 1];
+    ownSums.clear(ownCount);
+    for (let start = job.starts[other]; start < end; start += job.stripRows) {
+      compareWithStrip(job, start, min(job.stripRows, end - start), ownSums, scratch);
+    }
   }
 }

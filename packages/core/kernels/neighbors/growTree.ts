@@ -4,7 +4,7 @@ import { orderKey, valueOfKey } from "../order";
 import { Span } from "../span";
 
 /** A leaf has more rows than this only if they are all the same point. */
-export const LEAF_ROWS: i32 = 64;
+export const LEAF_ROWS: i32 = 32;
 export const MAX_SAMPLE: i32 = 63;
 /** The length of a `TreeNode`, for keeping nodes in an Int32Array. */
 export const NODE_WORDS: i32 = 4;

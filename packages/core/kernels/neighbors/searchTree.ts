@@ -42,11 +42,13 @@ function searchLeaf(tree: Tree, leaf: TreeNode, query: Query, sums: Span<f64>): 
   if (count < leaf.count) return offerCopies(query, rows, leaf.count, query.distanceTo(cells, 1, sums[0]));
 
   const limit = f64x2.splat(query.sumLimit);
-  let near: u64 = 0;
+  // One bit for each row that is near enough. NaN keeps the spare lane of an odd count from passing.
+  if (count & 1) sums[count] = NaN;
+  let near = 0;
   for (let place = 0; place < count; place += 2)
-    near |= (<u64>i64x2.bitmask(f64x2.le(sums.vector(place), limit))) << place;
-  for (near &= u64.MAX_VALUE >>> (64 - count); near !== 0; near &= near - 1) {
-    const place = <i32>ctz(near);
+    near |= i64x2.bitmask(f64x2.le(sums.vector(place), limit)) << place;
+  for (; near !== 0; near &= near - 1) {
+    const place = ctz(near);
     if (sums[place] > query.sumLimit || !query.wants(rows[place])) continue;
     query.offer(rows[place], query.distanceTo(cells.from(place), count, sums[place]));
   }

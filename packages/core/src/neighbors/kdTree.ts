@@ -48,7 +48,7 @@ function grow(points: Points): Shape {
       pending: integers(Math.ceil(rowCount / LEAF_ROWS) + 1),
     });
     // At worst, each row is a leaf. Pages that are never written cost nothing.
-    const nodes = integers(2 * rowCount * NODE_WORDS);
+    const nodes = integers((2 * rowCount + 1) * NODE_WORDS);
     job.nodes = nodes;
     do arena.run(growTree, job, { tasks: 1, nanoseconds: 0 });
     while (job.pendingCount > 0);

@@ -1,5 +1,11 @@
 // Each row's mean distance to its own group and to the nearest other, in memory that is linear in the rows.
-import { DistanceSumsJob, SUM_BLOCK_ROWS, sumDistances } from "../generated/neighbors.js";
+import {
+  BLOCK_STEP,
+  cutStrips,
+  DistanceSumsJob,
+  SUM_BLOCK_ROWS,
+  sumDistances,
+} from "../generated/neighbors.js";
 import { extent, powerOfTwoBelow } from "../math/statistics.js";
 import type { Arena } from "../runtime/arena.js";
 import { withArena } from "../runtime/lifetime.js";
@@ -24,6 +30,7 @@ interface Block {
 }
 
 const MAX_TASKS = 64;
+const STRIP_CELLS = 2048;
 /** With the largest cell near this, squares of differences have the most room on both sides. */
 const WORKING_MAGNITUDE = 2 ** 480;
 
@@ -84,37 +91,28 @@ class Tally implements MeanDistances {
 /** Compares each block with itself and all later ones, so every row meets the blocks in ascending order. */
 function compareBlocks(arena: Arena, points: Points, blocks: readonly Block[], tally: Tally): void {
   const { cells, rowCount, width, metric } = points;
-  const byColumn = arena.allocate(Float64Array, cells.length + OVERREAD);
-  const transposed = byColumn.view;
-  for (const { start, count } of blocks) {
-    for (let row = 0; row < count; row++) {
-      for (let column = 0; column < width; column++) {
-        transposed[start * width + column * count + row] = cells[(start + row) * width + column];
-      }
-    }
-  }
   const largestBlock = blocks.reduce((largest, { count }) => Math.max(largest, count), 0);
-  const ownPoints = arena.allocate(Float64Array, largestBlock * width);
   const ownSums = arena.allocate(Float64Array, largestBlock * blocks.length);
   const laterSums = arena.allocate(Float64Array, rowCount);
   const job = arena.struct(DistanceSumsJob, {
     metric: metricCode(metric),
     width,
     starts: arena.copy(Int32Array, [...blocks.map(({ start }) => start), rowCount]),
-    cells: byColumn,
+    strips: arena.allocate(Float64Array, cells.length + OVERREAD),
+    stripRows: BLOCK_STEP * Math.max(1, Math.floor(STRIP_CELLS / width / BLOCK_STEP)),
     blockCount: blocks.length,
-    points: ownPoints,
+    points: arena.copy(Float64Array, cells),
     ownSums,
     laterSums,
     scratch: arena.allocate(Float64Array, 2 * SUM_BLOCK_ROWS * arena.threadCount),
   });
+  arena.run(cutStrips, job, { tasks: blocks.length, nanoseconds: 2 * cells.length });
 
   for (const [block, { group, start, count, endsGroup }] of blocks.entries()) {
-    ownPoints.view.set(cells.subarray(start * width, (start + count) * width));
     const tasks = Math.min(MAX_TASKS, blocks.length - block);
     job.block = block;
     job.taskCount = tasks;
-    arena.run(sumDistances, job, { tasks, nanoseconds: count * (rowCount - start) * (1 + width / 6) });
+    arena.run(sumDistances, job, { tasks, nanoseconds: count * (rowCount - start) * (1 + width / 5) });
 
     const [sums, blockSums] = [laterSums.view, ownSums.view];
     for (let other = block, place = 0; other < blocks.length; other++) {

@@ -43,10 +43,11 @@ export class Planner {
     private readonly points: Points,
     algorithm: Algorithm,
   ) {
+    const scanIsPointless = points.rowCount === 0 || (algorithm === "auto" && points.width <= NARROW);
     const treeIsLikely = algorithm === "kdTree" || (algorithm === "auto" && points.width <= PROMISING);
-    this.#isSettled = algorithm !== "auto" || points.width <= NARROW;
+    this.#isSettled = scanIsPointless || algorithm !== "auto";
     this.#scan = new Scan(points);
-    this.#tree = treeIsLikely ? new KdTree(points) : undefined;
+    this.#tree = scanIsPointless || treeIsLikely ? new KdTree(points) : undefined;
     this.#method = this.#tree ?? this.#scan;
   }
 

@@ -75,7 +75,7 @@ export class Scan implements Method {
 
   nanoseconds(work: number): number {
     const { rowCount, width, metric } = this.points;
-    return rowCount * (0.12 + (metric === "manhattan" ? 0.04 : 0.028) * width) + work * (25 + width);
+    return rowCount * (0.12 + (metric === "manhattan" ? 0.04 : 0.028) * width) + work * (80 + width);
   }
 
   open(arena: Arena): (search: Search) => RunSearch {
