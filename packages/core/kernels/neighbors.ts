@@ -1,8 +1,9 @@
 export { cutStrips, SUM_BLOCK_ROWS, sumDistances } from "./neighbors/distanceSums";
-export { BLOCK_STEP, COSINE, EUCLIDEAN, MANHATTAN } from "./neighbors/distances";
+export { COSINE, EUCLIDEAN, MANHATTAN } from "./neighbors/distances";
 export { BALL_RADIUS, BOX_RADIUS, PANEL_ROWS } from "./neighbors/grid";
 export { growTree, LEAF_ROWS, MAX_SAMPLE, NODE_WORDS } from "./neighbors/growTree";
 export { TOUCH_BYTES, touchPages } from "./neighbors/pages";
+export { PRODUCT_STEP } from "./neighbors/productSums";
 export {
   beginQueries,
   CONNECT,

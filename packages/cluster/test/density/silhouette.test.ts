@@ -69,3 +69,16 @@ test("bad input is refused with its cause", () => {
   expect(() => silhouette([[1], [null], [3]], [0, 1, 1])).toThrow(/Row 1.*missing/);
   expect(() => silhouette(X, [0, 1, 1], { metric: "l3" as "cosine" })).toThrow("metric must be");
 });
+
+test("wide rows lose nothing to an offset", () => {
+  const random = seededRandom(0);
+  const X = Array.from({ length: 150 }, (_, row) =>
+    Array.from({ length: 40 }, () => (row % 3) + random.integer(8) / 8),
+  );
+  const labels = X.map((_, row) => row % 3);
+  const expected = [...silhouette(X, labels).values].map((value) => expect.closeTo(value, 12));
+  for (const offset of [3, 1e4, 1.7e12]) {
+    const moved = X.map((cells) => cells.map((cell) => cell + offset));
+    expect([...silhouette(moved, labels).values]).toEqual(expected);
+  }
+});

@@ -1,8 +1,11 @@
 // The sums of the distances between two blocks of rows, for each row of either. Each pair is measured once.
 import { Span } from "../span";
-import { blockSums, EUCLIDEAN } from "./distances";
+import { blockSums, EUCLIDEAN, MANHATTAN } from "./distances";
+import { sumsByProducts } from "./productSums";
 
 export const SUM_BLOCK_ROWS: i32 = 128;
+/** From this width on, products are faster than differences. */
+const WIDE: i32 = 24;
 
 @unmanaged
 export class DistanceSumsJob {
@@ -15,6 +18,8 @@ export class DistanceSumsJob {
   /** The same rows, each block in strips of `stripRows` that are stored column by column. */
   strips: Span<f64>;
   stripRows: i32;
+  /** Each row's squared length. */
+  squares: Span<f64>;
   blockCount: i32;
   taskCount: i32;
 
@@ -44,7 +49,7 @@ function addDistances(metric: i32, sums: Span<f64>, count: i32, totals: Span<f64
   return f64x2.extract_lane(total, 0) + f64x2.extract_lane(total, 1);
 }
 
-/** Lays one block out in strips. */
+/** Lays one block out in strips, and measures its rows. */
 export function cutStrips(job: DistanceSumsJob, block: i32): void {
   const width = job.width;
   const end = job.starts[block + 1];
@@ -53,8 +58,13 @@ export function cutStrips(job: DistanceSumsJob, block: i32): void {
     const points = job.points.from(start * width);
     const strip = job.strips.from(start * width);
     for (let row = 0; row < count; row++) {
-      for (let column = 0; column < width; column++)
-        strip[column * count + row] = points[row * width + column];
+      let square: f64 = 0;
+      for (let column = 0; column < width; column++) {
+        const cell = points[row * width + column];
+        strip[column * count + row] = cell;
+        square += cell * cell;
+      }
+      job.squares[start + row] = square;
     }
   }
 }
@@ -71,9 +81,16 @@ function compareWithStrip(
   const ownStart = job.starts[job.block];
   const ownEnd = job.starts[job.block + 1];
   const totals = sums.from(SUM_BLOCK_ROWS);
+  const strip = job.strips.from(start * width);
+  // Once products have lost precision on a strip, they would most likely do so again.
+  let byProducts: bool = job.metric !== MANHATTAN && width >= WIDE;
   totals.clear(count);
   for (let row = ownStart; row < ownEnd; row++) {
-    blockSums(job.metric, job.points.from(row * width), job.strips.from(start * width), count, width, sums);
+    const point = job.points.from(row * width);
+    byProducts =
+      byProducts &&
+      sumsByProducts(point, job.squares[row], strip, job.squares.from(start), count, width, sums);
+    if (!byProducts) blockSums(job.metric, point, strip, count, width, sums);
     ownSums[row - ownStart] += addDistances(job.metric, sums, count, totals);
   }
   if (start < ownEnd) return;

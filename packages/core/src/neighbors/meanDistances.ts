@@ -1,8 +1,8 @@
 // Each row's mean distance to its own group and to the nearest other, in memory that is linear in the rows.
 import {
-  BLOCK_STEP,
   cutStrips,
   DistanceSumsJob,
+  PRODUCT_STEP,
   SUM_BLOCK_ROWS,
   sumDistances,
 } from "../generated/neighbors.js";
@@ -99,7 +99,8 @@ function compareBlocks(arena: Arena, points: Points, blocks: readonly Block[], t
     width,
     starts: arena.copy(Int32Array, [...blocks.map(({ start }) => start), rowCount]),
     strips: arena.allocate(Float64Array, cells.length + OVERREAD),
-    stripRows: BLOCK_STEP * Math.max(1, Math.floor(STRIP_CELLS / width / BLOCK_STEP)),
+    stripRows: PRODUCT_STEP * Math.max(1, Math.floor(STRIP_CELLS / width / PRODUCT_STEP)),
+    squares: arena.allocate(Float64Array, rowCount),
     blockCount: blocks.length,
     points: arena.copy(Float64Array, cells),
     ownSums,

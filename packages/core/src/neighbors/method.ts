@@ -3,7 +3,7 @@ import type { Arena, RunOptions } from "../runtime/arena.js";
 import type { Points } from "./points.js";
 
 /** A kernel may read a few cells past the last row. */
-export const OVERREAD = 8;
+export const OVERREAD = 16;
 
 /** Runs a method's kernel on the block of queries that its search describes. */
 export type RunSearch = (options: RunOptions) => void;

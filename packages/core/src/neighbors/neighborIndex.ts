@@ -41,6 +41,8 @@ export function requireIndexMemory(type: string, rowCount: number, width: number
 function whileTouchingPages(byteLength: number, work: () => void): void {
   const tasks = Math.floor(byteLength / TOUCH_BYTES);
   withArena((arena) => {
+    // An empty upload lets the arena evict first, so that these are the pages that the real one will get.
+    arena.resident({}, () => undefined);
     const bytes = arena.allocate(Uint8Array, tasks * TOUCH_BYTES, { cleared: false });
     arena.run(touchPages, arena.struct(TouchJob, { bytes }), {
       tasks,

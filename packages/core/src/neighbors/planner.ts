@@ -18,9 +18,7 @@ export const algorithmRule = (): Rule<Algorithm> => option.oneOf("auto", ALGORIT
 
 const TRIAL_QUERIES = 9;
 const TRIAL_NANOSECONDS = 100_000;
-/** With this many columns or fewer, the tree always wins. */
-const NARROW = 3;
-/** With this many or fewer, it wins so often that it is grown at once. */
+/** With this many columns or fewer, the tree wins so often that it is grown at once. */
 const PROMISING = 8;
 /** A trial is held once searching has taken, or is about to take, this many times as long as the trial. */
 const PATIENCE = 2;
@@ -43,11 +41,12 @@ export class Planner {
     private readonly points: Points,
     algorithm: Algorithm,
   ) {
-    const scanIsPointless = points.rowCount === 0 || (algorithm === "auto" && points.width <= NARROW);
+    // Only the tree can stand for no rows at all.
+    const isEmpty = points.rowCount === 0;
     const treeIsLikely = algorithm === "kdTree" || (algorithm === "auto" && points.width <= PROMISING);
-    this.#isSettled = scanIsPointless || algorithm !== "auto";
+    this.#isSettled = isEmpty || algorithm !== "auto";
     this.#scan = new Scan(points);
-    this.#tree = scanIsPointless || treeIsLikely ? new KdTree(points) : undefined;
+    this.#tree = isEmpty || treeIsLikely ? new KdTree(points) : undefined;
     this.#method = this.#tree ?? this.#scan;
   }
 
