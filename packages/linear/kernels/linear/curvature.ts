@@ -30,24 +30,30 @@ export function sampleRows(job: SampleJob): void {
   const threshold = job.threshold;
   const columnCount = job.columnCount;
   const columns = job.columns;
+  const weights = job.weights;
+  const first = job.first;
+  const second = job.second;
+  const squaredLengths = job.squaredLengths;
+  const rowCount = job.rowCount;
   let credit = job.credit;
   let count = 0;
   let row = job.nextRow;
-  for (; row < job.rowCount && count < job.capacity; row++) {
-    let weight = job.weights[row] * job.first[row] * job.second[row];
-    const importance = weight * job.squaredLengths[row];
+  for (; row < rowCount; row++) {
+    let weight = weights[row] * first[row] * second[row];
+    const importance = weight * squaredLengths[row];
     if (importance <= threshold) {
       credit += importance;
       if (credit <= threshold) continue;
       credit -= threshold;
-      weight = threshold / job.squaredLengths[row];
+      weight = threshold / squaredLengths[row];
     }
     const cells = job.rows.from(row * job.stride);
     const taken = job.sample.from(count * columnCount);
     for (let place = 0; place < columnCount; place++) taken[place] = cells[columns[place]];
     job.sampleWeights[count++] = weight;
+    if (count === job.capacity) break;
   }
   job.credit = credit;
-  job.nextRow = row;
+  job.nextRow = row + 1;
   job.sampleCount = count;
 }

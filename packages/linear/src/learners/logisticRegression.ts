@@ -52,7 +52,7 @@ import {
   stoppingRules,
 } from "./options.js";
 
-export interface LogisticRegressionOptions extends LinearRegressionOptions, StoppingOptions {
+export interface LogisticRegressionOptions extends LinearRegressionOptions, Pick<StoppingOptions, "maxIter"> {
   /** Default "l2". null is the same as "none". */
   readonly penalty: "l2" | "l1" | "elasticnet" | "none" | null;
   /** The weight of the data against the penalty. Infinity means no penalty. Default 1. */
@@ -60,6 +60,8 @@ export interface LogisticRegressionOptions extends LinearRegressionOptions, Stop
   /** For "elasticnet": the L1 share of the penalty. Default 0.5. */
   readonly l1Ratio: number | null;
   readonly classWeight: ClassWeight;
+  /** How near the optimum to get. The default, "auto", is 1e-8 with an L1 penalty, and otherwise 1e-6. */
+  readonly tol: number | "auto";
 }
 
 export interface LogisticConvergence {
@@ -104,7 +106,8 @@ function rules(): Rules<LogisticRegressionOptions> {
     l1Ratio: option.or(null, option.number(0.5, { min: 0, max: 1 })),
     classWeight: classWeightRule(),
     ...interceptRules(),
-    ...stoppingRules(),
+    maxIter: stoppingRules().maxIter,
+    tol: option.or("auto", stoppingRules().tol),
   };
 }
 
@@ -192,9 +195,12 @@ function fit<Class extends Label>(
   const labels = readTrainingClasses(y, rowCount);
   const weights = combineWeights(options.classWeight, labels, columns.weights);
 
+  // L-BFGS ends with one more step after meeting its tolerance, and so can stop sooner.
+  const usualTol = factors.lasso > 0 ? 1e-8 : 1e-6;
+  const tol = options.tol === "auto" ? usualTol : options.tol;
   const { lines, aliased, separated, converged, iterations, objective, error } = fitLogistic(
     { ...columns, ...factors, weights, codes: labels.codes, classCount: labels.classes.length },
-    { ...options, onStep: stepReporter(fitOptions, options.maxIter) },
+    { maxIter: options.maxIter, tol, onStep: stepReporter(fitOptions, options.maxIter) },
   );
   const warnings = aliasWarnings(design, aliased);
   if (separated) warnings.push(SEPARATION_WARNING);

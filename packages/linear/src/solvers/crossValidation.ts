@@ -1,8 +1,10 @@
 import { seededRandom } from "@ml/core";
-import { countOf, gather, indexes, moments, selectRows } from "@ml/core/authoring";
+import { countOf, gather, moments, selectRows } from "@ml/core/authoring";
+import { joinMoments, meanSquaredError } from "./foldMoments.js";
+import { isInRange, type Moments, momentsOf } from "./normalEquations.js";
 import { fitPath, type PenaltyKind } from "./penalized.js";
 import { Predictor } from "./predictor.js";
-import type { RegressionProblem } from "./rows.js";
+import { indexesWhere, type RegressionProblem } from "./rows.js";
 import type { Stopping } from "./smoothLoss.js";
 
 export interface Folds {
@@ -33,7 +35,7 @@ function subproblem(problem: RegressionProblem, chosen: Int32Array): RegressionP
 
 /** Each row's fold, or -1 if it has no weight. Where the rows do not divide evenly, the first folds get one more. */
 function assignFolds({ rows, weights }: RegressionProblem, { folds, shuffle, seed }: Folds): Int32Array {
-  const usable = indexes(rows.rowCount).filter((row) => weights?.[row] !== 0);
+  const usable = indexesWhere(rows.rowCount, (row) => weights?.[row] !== 0);
   if (usable.length < folds)
     throw new RangeError(`Cannot make ${folds} folds of ${countOf(usable.length, "row")}.`);
   const order = shuffle ? seededRandom(seed).shuffle(usable) : usable;
@@ -43,6 +45,13 @@ function assignFolds({ rows, weights }: RegressionProblem, { folds, shuffle, see
     for (; start < end; start++) foldOf[order[start]] = fold;
   }
   return foldOf;
+}
+
+/** Gives undefined unless each fold's moments are smaller than its rows, and in range. */
+function momentsOfFolds(problem: RegressionProblem, heldOut: readonly Int32Array[]): Moments[] | undefined {
+  if (heldOut.some((rows) => rows.length <= problem.width)) return undefined;
+  const all = heldOut.map((rows) => momentsOf(subproblem(problem, rows)));
+  return all.every(isInRange) ? all : undefined;
 }
 
 /** The mean squared error of each of the predictor's lines on some of the rows. */
@@ -71,26 +80,25 @@ export function scoreAlphas(
 ): { scores: AlphaScore[]; converged: boolean } {
   const { folds } = options;
   const foldOf = assignFolds(problem, options);
-  const all = indexes(foldOf.length);
+  const rowsWhere = (test: (fold: number) => boolean) =>
+    indexesWhere(foldOf.length, (row) => test(foldOf[row]));
+  const heldOut = Array.from({ length: folds }, (_, fold) => rowsWhere((own) => own === fold));
+  const foldMoments = momentsOfFolds(problem, heldOut);
   let converged = true;
-  const errorsByFold = Array.from({ length: folds }, (_, fold) => {
-    const path = fitPath(
-      subproblem(
+  const errorsByFold = heldOut.map((rows, fold) => {
+    const training = {
+      ...subproblem(
         problem,
-        all.filter((row) => foldOf[row] !== fold),
+        rowsWhere((own) => own !== fold),
       ),
-      kind,
-      alphas,
-      options,
-    );
+      moments: foldMoments?.toSpliced(fold, 1).reduce(joinMoments),
+    };
+    const path = fitPath(training, kind, alphas, options);
     converged &&= path.every((fit) => fit.converged);
-    const errors = heldOutErrors(
-      problem,
-      all.filter((row) => foldOf[row] === fold),
-      new Predictor(path),
-    );
     options.onFold(fold + 1);
-    return errors;
+    return foldMoments
+      ? path.map((fit) => meanSquaredError(foldMoments[fold], fit))
+      : heldOutErrors(problem, rows, new Predictor(path));
   });
   const scores = alphas.map((alpha, step) => {
     const errors = Float64Array.from(errorsByFold, (ofFold) => ofFold[step]);

@@ -55,7 +55,7 @@ function isSeparated(loss: LogLoss, data: Standardized, codes: Int32Array, point
   const [probabilities, weights] = [loss.probabilities.view, data.weights.view];
   const rows = indexes(codes.length).filter((row) => weights[row] > 0);
   if (rows.every((row) => probabilities[codes[row] * data.rowCount + row] > 0.5)) return true;
-  if (probabilities.every((probability) => probability > 1e-6) || point.length > MAX_HESSIAN_SIZE)
+  if (probabilities.every((probability) => probability > 1e-4) || point.length > MAX_HESSIAN_SIZE)
     return false;
   if (hessianSolver(loss, Infinity)(gradient).some((move) => Math.abs(move) > 1e-3)) return true;
   const flatHere = countFlatDirections(loss);

@@ -20,12 +20,16 @@ const SMALL_PROBLEM = 2e5;
 /** A column that varies by less than this share of its mean may be varying only in its rounding errors. */
 const MIN_RELATIVE_SPREAD = 1e4 * Number.EPSILON;
 
-export function momentsOf({ rows, width, targets, weights, intercept }: RegressionProblem): Moments {
-  return {
-    ...gram(rows, { width, weights, target: targets, centered: intercept }),
-    intercept,
-    rowCount: rows.rowCount,
-  };
+/** A problem may bring its moments with it, as a fold of cross-validation does. */
+export function momentsOf(problem: RegressionProblem & { readonly moments?: Moments | undefined }): Moments {
+  const { rows, width, targets, weights, intercept, moments } = problem;
+  return (
+    moments ?? {
+      ...gram(rows, { width, weights, target: targets, centered: intercept }),
+      intercept,
+      rowCount: rows.rowCount,
+    }
+  );
 }
 
 /** Whether no column's squares overflowed, or underflowed to the zeros of a constant column. */

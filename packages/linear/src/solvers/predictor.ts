@@ -2,16 +2,17 @@ import {
   type Arena,
   type RowSource,
   requireMemory,
-  rowsPerBlock,
   type Span,
   streamRows,
   withArena,
 } from "@ml/core/authoring";
-import { CHUNK_ROWS, PredictJob, predictRows } from "../generated/linear.js";
+import { withLateChecks } from "@ml/core/linalg";
+import { CHUNK_ROWS, PredictJob, predictRows, TILE } from "../generated/linear.js";
 import { allocateChunks, strideFor } from "./chunks.js";
 import { fittedValue, type Line } from "./leastSquares.js";
 
-const ROWS_PER_TASK = 4 * CHUNK_ROWS;
+const CELLS_PER_BLOCK = 1 << 16;
+const TASKS_PER_BLOCK = 8;
 
 /** A predictor in the arena, with room for one row, so that predicting it allocates nothing. */
 interface Uploaded {
@@ -34,7 +35,7 @@ function upload(arena: Arena, { lines }: Predictor): Uploaded {
   setCoefficients(values);
   const job = arena.struct(PredictJob, {
     width,
-    rowsPerTask: ROWS_PER_TASK,
+    rowsPerTask: 1,
     centers: arena.copy(Float64Array, lines[0].centers),
     chunks,
     centered: arena.allocate(Float64Array, threadCount * CHUNK_ROWS * stride),
@@ -62,12 +63,19 @@ export class Predictor {
       const uploaded = resident.threadCount >= arena.threadCount ? resident : upload(arena, this);
       const { job } = uploaded;
       job.classCount = classCount;
-      job.overflowed = false;
+      job.overflowedRow = -1;
       if (rows.rowCount === 1) predictOne(arena, uploaded, rows, result);
-      else predictMany(arena, job, rows, result);
-      if (!job.overflowed) return;
-      const row = Math.floor(result.findIndex((value) => !Number.isFinite(value)) / outputs);
-      throw new RangeError(`Row ${row}: its values are so large that the prediction overflows.`);
+      else
+        withLateChecks(
+          rows,
+          job.width,
+          (unchecked) => predictMany(arena, job, unchecked, result),
+          () => job.overflowedRow < 0,
+        );
+      if (job.overflowedRow >= 0)
+        throw new RangeError(
+          `Row ${job.overflowedRow}: its values are so large that the prediction overflows.`,
+        );
     });
     return result;
   }
@@ -84,6 +92,7 @@ function predictOne(
   rows.read(0, 1, cells.view, 0);
   job.cells = cells;
   job.out = out;
+  job.firstRow = 0;
   job.rowCount = 1;
   arena.run(predictRows, job, { tasks: 1, nanoseconds: 0 });
   const { view } = out;
@@ -93,15 +102,21 @@ function predictOne(
 function predictMany(arena: Arena, job: PredictJob, rows: RowSource, result: Float64Array): void {
   const { width } = job;
   const outputs = result.length / rows.rowCount;
-  const blockRows = Math.min(rows.rowCount, rowsPerBlock(width + outputs));
+  const blockRows = Math.min(
+    rows.rowCount,
+    CHUNK_ROWS * Math.ceil(CELLS_PER_BLOCK / CHUNK_ROWS / (width + outputs)),
+  );
+  const rowsPerTask = Math.ceil(Math.max(blockRows / TASKS_PER_BLOCK, CHUNK_ROWS / 4) / TILE) * TILE;
+  job.rowsPerTask = rowsPerTask;
   const out = arena.allocate(Float64Array, blockRows * outputs, { cleared: false });
   job.out = out;
   streamRows(arena, rows, { width, blockRows }, ({ cells, start, rowCount, readNext }) => {
     job.cells = cells;
+    job.firstRow = start;
     job.rowCount = rowCount;
     const nanoseconds = rowCount * (width * (0.4 + 0.1 * outputs) + 3 * outputs);
     arena.run(predictRows, job, {
-      tasks: Math.ceil(rowCount / ROWS_PER_TASK),
+      tasks: Math.ceil(rowCount / rowsPerTask),
       nanoseconds,
       meanwhile: readNext,
     });

@@ -3,6 +3,7 @@
 import { gather, indexes } from "@ml/core/authoring";
 import { addMultiple, dot } from "@ml/core/solvers";
 import { minimizeLassoQuadratic } from "./coordinateDescent.js";
+import { indexesWhere } from "./rows.js";
 import { type Minimum, placesOf, type SmoothLoss, type Stopping } from "./smoothLoss.js";
 
 interface Evaluated {
@@ -14,7 +15,7 @@ interface Evaluated {
 
 export type ProximalMinimum = Minimum & Evaluated;
 
-const MIN_NEWCOMERS = 64;
+const MIN_NEWCOMERS = 100;
 const FIRST_EFFORT = 100;
 const MAX_HALVINGS = 50;
 const OBJECTIVE_NOISE = 1e-14;
@@ -62,13 +63,16 @@ function surveyColumns(
 
 /** The columns in use, and at most as many again of those that would most like to be. */
 function chooseWorkingSet({ slopes, isActive }: { slopes: Float64Array; isActive: Uint8Array }) {
-  const all = indexes(slopes.length);
-  const room = Math.max(MIN_NEWCOMERS, all.filter((column) => isActive[column]).length);
-  if (all.length <= 2 * room) return { columns: all, isComplete: true };
-  const candidates = slopes.filter((slope, column) => slope > 0 && !isActive[column]).sort();
+  const count = slopes.length;
+  const room = Math.max(MIN_NEWCOMERS, indexesWhere(count, (column) => isActive[column] === 1).length);
+  if (count <= MIN_NEWCOMERS) return { columns: indexes(count), isComplete: true };
+  const candidates = gather(
+    slopes,
+    indexesWhere(count, (column) => slopes[column] > 0 && !isActive[column]),
+  ).sort();
   const cutoff = candidates.length > room ? candidates[candidates.length - room] : Number.MIN_VALUE;
   return {
-    columns: all.filter((column) => isActive[column] || slopes[column] >= cutoff),
+    columns: indexesWhere(count, (column) => isActive[column] === 1 || slopes[column] >= cutoff),
     isComplete: candidates.length <= room,
   };
 }

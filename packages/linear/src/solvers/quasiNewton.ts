@@ -2,13 +2,20 @@
 // save more passes over the data than it costs. With few columns this is Newton's method, and with very
 // many it is plain L-BFGS.
 import { gather, indexes } from "@ml/core/authoring";
-import { cholesky, type LbfgsProgress, lbfgs, type Preconditioner, solveCholesky } from "@ml/core/solvers";
+import {
+  addMultiple,
+  cholesky,
+  type LbfgsProgress,
+  lbfgs,
+  type Preconditioner,
+  solveCholesky,
+} from "@ml/core/solvers";
 import { nanosecondsPerRow } from "./denseLoss.js";
 import { damp, type Minimum, placesOf, type SmoothLoss, type Stopping } from "./smoothLoss.js";
 
 /** Beyond this many coefficients a Hessian takes too much memory. */
 export const MAX_HESSIAN_SIZE = 3000;
-const FIRST_EFFORT = 100;
+const FIRST_EFFORT = 60;
 /** The passes that are still needed once the Hessian is known. */
 const PASSES_AFTER_RENEWAL = 4;
 
@@ -59,12 +66,11 @@ function hessianCost({ outputs, columnCount, stride }: SmoothLoss, rowCount: num
   const size = outputs * columnCount;
   if (size > MAX_HESSIAN_SIZE) return Infinity;
   const pairs = Math.max(1, (outputs * (outputs - 1)) / 2);
-  const sampleSize = Math.min(pairs * rowCount, effort * size);
-  const nanoseconds =
-    pairs * (2 * rowCount + 10_000) +
-    sampleSize * columnCount * (2 + 0.05 * columnCount) +
-    size ** 2 * (8 + 0.02 * size);
-  return nanoseconds / (rowCount * nanosecondsPerRow(stride, outputs) + 10_000);
+  const sampling = pairs * (3 * rowCount + 10_000 + 20 * columnCount ** 2);
+  const products = Math.min(pairs * rowCount, effort * size) * columnCount * (4 + 0.07 * columnCount);
+  const factoring = size ** 2 * (10 + 0.02 * size);
+  const pass = rowCount * nanosecondsPerRow(stride, outputs) + 2 * size ** 2 + 10_000;
+  return (sampling + products + factoring) / pass;
 }
 
 export function quasiNewton(
@@ -86,9 +92,13 @@ export function quasiNewton(
     return steps >= cost / 3 && passesLeft > cost + PASSES_AFTER_RENEWAL;
   }
 
+  // While all the classes are about equally likely, the Hessian is near I / 4 for two, and I / K for K.
+  const firstGuess: Preconditioner = (vector) =>
+    addMultiple(new Float64Array(vector.length), loss.outputs === 1 ? 4 : loss.outputs, vector);
+
   function beforeStep(progress: LbfgsProgress): Preconditioner | undefined {
     onStep?.(progress.iterations, progress.value);
-    if (!isWorthRenewing(progress)) return undefined;
+    if (!isWorthRenewing(progress)) return progress.iterations === 0 ? firstGuess : undefined;
     const solver = hessianSolver(loss, effort);
     effort *= 1.5;
     since = progress;

@@ -23,6 +23,14 @@ export function countWeightedRows({ rows, weights }: Pick<RegressionProblem, "ro
   return weights?.reduce((count, weight) => count + Number(weight > 0), 0) ?? rows.rowCount;
 }
 
+/** The indexes below `count` that pass a test. A typed array's own `filter` is several times slower. */
+export function indexesWhere(count: number, test: (index: number) => boolean): Int32Array {
+  const passed = new Int32Array(count);
+  let length = 0;
+  for (let index = 0; index < count; index++) if (test(index)) passed[length++] = index;
+  return passed.subarray(0, length);
+}
+
 const CELLS_PER_TILE = 4096;
 
 /** Calls `visit` for each row from `start` up to `end`, whose cells begin at `cells[offset]`. */

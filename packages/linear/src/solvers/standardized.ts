@@ -7,6 +7,7 @@ import {
   streamRows,
   sum,
 } from "@ml/core/authoring";
+import { withLateChecks } from "@ml/core/linalg";
 import { CHUNK_ROWS, StandardizeJob, StoreJob, standardizeRows, storeRows } from "../generated/linear.js";
 import { padToTiles, strideFor } from "./chunks.js";
 import type { Line } from "./leastSquares.js";
@@ -113,7 +114,15 @@ export function standardize(arena: Arena, columns: Columns, scaleRule: ScaleRule
   else weights.view.fill(1 / totalWeight, 0, rows.rowCount);
 
   const origin = intercept ? heaviestRow(columns) : new Float64Array(width);
-  const { gaps, squares, extents } = store(arena, columns, origin, { cells, weights, stride });
+  const { gaps, squares, extents } = withLateChecks(
+    // The cells of a row with no weight reach no sum, and so must be checked as they are read.
+    columns.weights && weights.view.subarray(0, rows.rowCount).includes(0)
+      ? { rowCount: rows.rowCount, read: rows.read.bind(rows) }
+      : rows,
+    width,
+    (unchecked) => store(arena, { ...columns, rows: unchecked }, origin, { cells, weights, stride }),
+    (stored) => stored.gaps.every(Number.isFinite),
+  );
   const centers = origin.map((value, column) => (intercept ? value + gaps[column] : 0));
   const deviations = extents.map((extent, column) => {
     if (extent === Infinity)
