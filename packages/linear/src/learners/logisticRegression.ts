@@ -60,7 +60,7 @@ export interface LogisticRegressionOptions extends LinearRegressionOptions, Pick
   /** For "elasticnet": the L1 share of the penalty. Default 0.5. */
   readonly l1Ratio: number | null;
   readonly classWeight: ClassWeight;
-  /** How near the optimum to get. The default, "auto", is 1e-8 with an L1 penalty, and otherwise 1e-6. */
+  /** How near the optimum to get. The default, "auto", is 1e-8, or 1e-6 beyond a million cells with no L1 penalty. */
   readonly tol: number | "auto";
 }
 
@@ -94,6 +94,9 @@ type FitLogistic = <Class extends Label>(
 ) => LogisticRegressionModel<Class>;
 
 const FORMAT = { type: "logisticRegression", formatVersion: 1 };
+
+/** Beyond this, the last two digits cost passes that can be felt, and L-BFGS takes one more step after stopping anyway. */
+const LARGE_CELLS = 1e6;
 
 const SEPARATION_WARNING =
   "Separation: the columns split off some rows' classes perfectly, so the likelihood has no maximum, and the " +
@@ -195,9 +198,8 @@ function fit<Class extends Label>(
   const labels = readTrainingClasses(y, rowCount);
   const weights = combineWeights(options.classWeight, labels, columns.weights);
 
-  // L-BFGS ends with one more step after meeting its tolerance, and so can stop sooner.
-  const usualTol = factors.lasso > 0 ? 1e-8 : 1e-6;
-  const tol = options.tol === "auto" ? usualTol : options.tol;
+  const isLargeAndSmooth = factors.lasso === 0 && rowCount * columns.width > LARGE_CELLS;
+  const tol = options.tol !== "auto" ? options.tol : isLargeAndSmooth ? 1e-6 : 1e-8;
   const { lines, aliased, separated, converged, iterations, objective, error } = fitLogistic(
     { ...columns, ...factors, weights, codes: labels.codes, classCount: labels.classes.length },
     { maxIter: options.maxIter, tol, onStep: stepReporter(fitOptions, options.maxIter) },
