@@ -1,10 +1,9 @@
 // Arithmetic and conditions on whole columns: what stands inside I(), log() and the like.
 import type { Label } from "@ml/core";
-import { describeValue } from "@ml/core/authoring";
+import { describeValue, suggestName } from "@ml/core/authoring";
 import { argumentsOf } from "./callArguments.js";
 import { deparse } from "./deparse.js";
 import { FormulaError } from "./formulaError.js";
-import { suggestName } from "./suggestName.js";
 import { type Call, type Chain, type Expression, namesIn } from "./syntax.js";
 
 /** A value for each row: a number, or an index into `levels`. NaN is missing. */

@@ -1,6 +1,6 @@
 // A formula meets its training data: R's model frame.
 import type { Features } from "@ml/core";
-import { countOf, describeValue, listValues, requireMemory } from "@ml/core/authoring";
+import { countOf, describeValue, listValues, requireMemory, suggestName } from "@ml/core/authoring";
 import {
   columnNamesIn,
   createDesign,
@@ -11,7 +11,6 @@ import {
 } from "./design.js";
 import type { Columns } from "./evaluate.js";
 import { columnNamesOf, completeRows, openWanted, readColumns, takeRows } from "./readColumns.js";
-import { suggestName } from "./suggestName.js";
 import type { Expression, Formula } from "./syntax.js";
 import { expandTerms, requireColumns } from "./terms.js";
 import { type LevelOrders, learnEncoding, type Training, widthOf } from "./variables.js";
@@ -46,7 +45,7 @@ function requireRoom(type: string, rowCount: number, vectorCount: number, width:
 function checkNamedInOptions({ type, levels, weightsColumn }: FrameRequest, names: readonly string[]): void {
   const check = (option: string, name: string) => {
     if (names.includes(name)) return;
-    const advice = suggestName(name, names, "columns");
+    const advice = suggestName(name, names);
     throw new Error(`${type}: ${option} names ${describeValue(name)}, which is not a column. ${advice}`);
   };
   for (const name of Object.keys(levels)) check("levels", name);

@@ -42,6 +42,7 @@ function writePart(
 /** The model matrix, computed from the variables as it is read: a factor of 1,000 levels stays one column of codes. */
 export class ModelMatrix implements RowSource {
   readonly width: number;
+  #tile: Float64Array | undefined;
 
   constructor(
     readonly rowCount: number,
@@ -59,22 +60,23 @@ export class ModelMatrix implements RowSource {
 
   read(start: number, end: number, into: Float64Array, offset: number): void {
     const { width } = this;
-    const stored = this.columns.map((column) => this.#stored(column));
+    // Scattered writes are slow in memory that another thread has read, so they go to a tile of our own.
+    this.#tile ??= new Float64Array(Math.min(this.rowCount, TILE_ROWS) * width);
     for (let first = start; first < end; first += TILE_ROWS) {
       const last = Math.min(end, first + TILE_ROWS);
-      for (let column = 0; column < width; ) {
-        const stretch = {
-          start: first,
-          end: last,
-          into,
-          offset: offset + (first - start) * width + column,
-          stride: width,
-        };
-        const four = stored.slice(column, column + 4).filter((values) => values !== undefined);
-        if (four.length === 4) copyFour(four, stretch);
-        else this.#write(this.columns[column], stretch);
-        column += four.length === 4 ? 4 : 1;
-      }
+      this.#fill(this.#tile, first, last);
+      into.set(this.#tile.subarray(0, (last - first) * width), offset + (first - start) * width);
+    }
+  }
+
+  #fill(into: Float64Array, start: number, end: number): void {
+    const stored = this.columns.map((column) => this.#stored(column));
+    for (let column = 0; column < this.width; ) {
+      const stretch = { start, end, into, offset: column, stride: this.width };
+      const four = stored.slice(column, column + 4).filter((values) => values !== undefined);
+      if (four.length === 4) copyFour(four, stretch);
+      else this.#write(this.columns[column], stretch);
+      column += four.length === 4 ? 4 : 1;
     }
   }
 

@@ -1,5 +1,5 @@
 // From the caller's data to the columns that a formula names.
-import { type Cell, type ColumnInfo, type Features, type Schema, Table, type WarningHandler } from "@ml/core";
+import { type Cell, type Features, type Schema, Table, type WarningHandler } from "@ml/core";
 import {
   gather,
   isNdArray,
@@ -7,6 +7,7 @@ import {
   matchFeatures,
   type RowReader,
   readFeatures,
+  STORED_COLUMNS,
 } from "@ml/core/authoring";
 import type { Columns, Vector } from "./evaluate.js";
 
@@ -55,15 +56,10 @@ function hasMissing(values: Float64Array): boolean {
   return false;
 }
 
-/** A table shows its storage under a key of the global registry. */
-function storedColumnsOf(table: Table): readonly { info: ColumnInfo; data: Float64Array }[] {
-  return Reflect.get(table, Symbol.for("@ml/core.storedColumns"));
-}
-
 /** A table never changes, so its columns can be used where they lie, if they are coded as the schema says. */
 function shareColumns(X: Features, schema: Schema): Columns | undefined {
   if (!(X instanceof Table)) return undefined;
-  const byName = new Map(storedColumnsOf(X).map((column) => [column.info.name, column]));
+  const byName = new Map(X[STORED_COLUMNS].map((column) => [column.info.name, column]));
   const values = schema.columns.flatMap(({ name, type, levels }) => {
     const { info, data } = byName.get(name) ?? {};
     const isAlike =

@@ -1,8 +1,7 @@
 // The algebra of Wilkinson and Rogers (1973): from the right side of a formula to a list of terms.
-import { countOf, describeValue } from "@ml/core/authoring";
+import { countOf, describeValue, suggestName } from "@ml/core/authoring";
 import { deparse } from "./deparse.js";
 import { FormulaError } from "./formulaError.js";
-import { suggestName } from "./suggestName.js";
 import { type Chain, type Expression, type Formula, isCallOf, namesIn, type Place } from "./syntax.js";
 
 export const MAX_TERMS = 10_000;
@@ -158,7 +157,7 @@ export function requireColumns(expressions: readonly Expression[], columns: read
     );
     const advice = written
       ? `Write ${deparse({ kind: "name", name: written, place })}, in back quotes.`
-      : suggestName(name, columns, "columns");
+      : suggestName(name, columns);
     throw new FormulaError(`There is no column ${describeValue(name)}. ${advice}`, place);
   }
 }

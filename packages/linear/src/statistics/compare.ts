@@ -1,12 +1,12 @@
 // R's `anova` of several models, which here are also checked to be nested.
 import { seededRandom } from "@ml/core";
-import { describeValue, moments, sum } from "@ml/core/authoring";
+import { describeValue, moments, printing, sum } from "@ml/core/authoring";
 import { anovaYardstick, type DevianceTest, testChange } from "./anova.js";
 import { type FittedModel, residualDf, trainingOf } from "./fittedModel.js";
 import { regress } from "./irls.js";
 import { linearPredictor } from "./linearPredictor.js";
 import { fittedModelOf, type GlmModel, type LmModel } from "./model.js";
-import { type Printed, printComparison, printed } from "./printTables.js";
+import { type Printed, printComparison } from "./printTables.js";
 import { asSubmodel } from "./submodels.js";
 
 /** The share of a column's spread that rounding may leave outside a space that holds it. */
@@ -85,5 +85,5 @@ export function anova(...models: readonly (LmModel | GlmModel)[]): Printed<Model
     }
     return { ...own, ...testChange(asSubmodel(smaller), asSubmodel(larger), anovaYardstick(largest)) };
   });
-  return printed(rows, () => printComparison(largest, rows));
+  return printing(rows, () => printComparison(largest, rows));
 }

@@ -1,7 +1,7 @@
 // The covariance of the coefficients. With X = QR it is R⁻¹ M R⁻ᵀ, where M is the covariance of Qᵀy: the
 // dispersion times the identity in the classical theory, and Σ ωᵢ qᵢ qᵢᵀ for White's robust estimates.
 import { powerOfTwoBelow } from "@ml/core/authoring";
-import { cholesky, solveUpperTransposed } from "@ml/core/solvers";
+import { cholesky, dot, solveUpperTransposed } from "@ml/core/solvers";
 import { forEachOrthonormalRow, ONE_UP_TO_ROUNDING } from "./diagnostics.js";
 import { dispersionOf, type FittedModel, residualDf, trainingOf } from "./fittedModel.js";
 import { residualsOf } from "./residuals.js";
@@ -36,9 +36,6 @@ export function inverseRow({ solution }: FittedModel, place: number): Float64Arr
     ? solution.interceptRow
     : solution.inverseTriangle.subarray(place * size, (place + 1) * size);
 }
-
-export const dot = (a: Float64Array, b: Float64Array): number =>
-  a.reduce((total, value, at) => total + value * b[at], 0);
 
 /** The Euclidean length, also where the squares would overflow or vanish. */
 export function lengthOf(values: Float64Array): number {

@@ -66,7 +66,7 @@ function solveGeneralised(problem: Problem, control: Control): Solved {
   const optimum = maximiseLikelihood(sample, control);
   if (!optimum) throw cannotStart(problem);
   // η is a combination of the columns, so regressing it on them reads off the coefficients.
-  const solution = regress(sample, optimum.eta, linearise(optimum, sample).weights, true);
+  const solution = regress(sample, optimum.eta, linearise(optimum, sample).weights, false);
   const pearsonChiSquared = sumOfSquares(residualsOf(sample, optimum, "pearson"));
   return { solution, optimum, nullDeviance: nullDevianceOf(sample), pearsonChiSquared };
 }

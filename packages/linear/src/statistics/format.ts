@@ -1,6 +1,6 @@
 // Numbers and tables as R shows them.
+import { printable } from "@ml/core/authoring";
 import { scientific } from "../formula/deparse.js";
-import { UNPRINTABLE } from "../formula/formulaError.js";
 
 export type Cell = number | null;
 
@@ -72,14 +72,6 @@ export function formatPValues(values: readonly Cell[], digits: number, missing =
 export function starsFor(pValue: Cell): string {
   if (pValue === null || pValue > 0.1) return "";
   return pValue <= 0.001 ? "***" : pValue <= 0.01 ? "**" : pValue <= 0.05 ? "*" : ".";
-}
-
-/** Names come from users' files, so a terminal must show them and not obey them. */
-export function printable(text: string): string {
-  return text.replace(
-    UNPRINTABLE,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
 }
 
 export type Column = readonly [heading: string, cells: readonly string[]];

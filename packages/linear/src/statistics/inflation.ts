@@ -1,8 +1,8 @@
 // Variance inflation factors, generalised to terms of several columns by Fox and Monette (1992).
 import { listValues } from "@ml/core/authoring";
-import { cholesky, invertUpper } from "@ml/core/solvers";
+import { cholesky, dot, invertUpper } from "@ml/core/solvers";
 import { termLabel } from "../formula/layout.js";
-import { dot, inverseRow, lengthOf } from "./covariance.js";
+import { inverseRow, lengthOf } from "./covariance.js";
 import { aliasedNames, type FittedModel } from "./fittedModel.js";
 
 export interface Inflation {

@@ -1,7 +1,7 @@
 import type { EncodedRows } from "../formula/design.js";
 import type { Line } from "../solvers/leastSquares.js";
 
-function addMultiple(total: Float64Array, values: Float64Array, center: number, coefficient: number): void {
+function addCentered(total: Float64Array, values: Float64Array, center: number, coefficient: number): void {
   for (let row = 0; row < total.length; row++) total[row] += coefficient * (values[row] - center);
 }
 
@@ -10,7 +10,7 @@ export function linearPredictor(line: Line, { matrix, offset }: EncodedRows): Fl
   const eta = offset ? offset.slice() : new Float64Array(matrix.rowCount);
   const scratch = new Float64Array(matrix.rowCount);
   for (let column = 0; column < matrix.width; column++) {
-    addMultiple(eta, matrix.column(column, scratch), line.centers[column], line.coefficients[column]);
+    addCentered(eta, matrix.column(column, scratch), line.centers[column], line.coefficients[column]);
   }
   for (let row = 0; row < eta.length; row++) eta[row] += line.valueAtCenters;
   return eta;

@@ -1,11 +1,13 @@
 // The models that `lm` and `glm` return.
+
 import { Matrix } from "@ml/core";
-import { columnInfo, describeValue, option, resolveOptions, schemaOf } from "@ml/core/authoring";
+import { columnInfo, describeValue, option, printing, resolveOptions, schemaOf } from "@ml/core/authoring";
+import { dot } from "@ml/core/solvers";
 import { labelOf } from "../formula/deparse.js";
 import { termLabel } from "../formula/layout.js";
 import type { Data } from "../formula/readColumns.js";
 import { type DropTest, dropTests, sequentialTests, type TermTest } from "./anova.js";
-import { covarianceOf, dot, type ErrorKind, estimatesOf } from "./covariance.js";
+import { covarianceOf, type ErrorKind, estimatesOf } from "./covariance.js";
 import { diagnoseRows, type RowDiagnostics } from "./diagnostics.js";
 import { aliasedNames, type FittedModel, trainingOf } from "./fittedModel.js";
 import { type Inflation, inflationOf } from "./inflation.js";
@@ -19,7 +21,7 @@ import {
   rowIntervals,
 } from "./intervals.js";
 import { printGlm, printLm } from "./printSummary.js";
-import { type Printed, printAnova, printDrops, printed, printedRows } from "./printTables.js";
+import { type Printed, printAnova, printDrops, printedRows } from "./printTables.js";
 import { type ResidualType, residualsOf } from "./residuals.js";
 import { type FormulaPredictor, predictorOf } from "./saving.js";
 import { type GlmSummary, type LmSummary, type SummaryBase, summariseGlm, summariseLm } from "./summary.js";
@@ -97,7 +99,7 @@ function createModel<Summary extends SummaryBase>(
   function summary(options?: SummaryOptions): Summary {
     const numbers = summarise(model, errorsIn("summary", options));
     printedRows(numbers.coefficients);
-    return printed(numbers, () => print(numbers, model));
+    return printing(numbers, () => print(numbers, model));
   }
   const result: FormulaModel<Summary> = Object.freeze({
     ...predictorOf(model),
@@ -113,11 +115,11 @@ function createModel<Summary extends SummaryBase>(
     predictInterval: (data, options) => printedRows(rowIntervals(model, data, options)),
     anova() {
       const tests = sequentialTests(model);
-      return printed(tests, () => printAnova(model, tests));
+      return printing(tests, () => printAnova(model, tests));
     },
     drop1() {
       const tests = dropTests(model);
-      return printed(tests, () => printDrops(model, summary().aic, tests));
+      return printing(tests, () => printDrops(model, summary().aic, tests));
     },
     vif: () => printedRows(inflationOf(model)),
     diagnostics: () => printedRows(diagnoseRows(model)),

@@ -1,5 +1,5 @@
 // Summaries in the layout of R's.
-import { describeValue } from "@ml/core/authoring";
+import { describeValue, formatWarnings, printable } from "@ml/core/authoring";
 import type { FittedModel } from "./fittedModel.js";
 import {
   type Cell,
@@ -7,7 +7,6 @@ import {
   formatNumber,
   formatPValues,
   layOutTable,
-  printable,
   roundAll,
   zapSmall,
 } from "./format.js";
@@ -74,7 +73,7 @@ const criteriaLine = ({ aic, bic }: SummaryBase) =>
   `AIC: ${formatNumber(aic, DIGITS + 1)},  BIC: ${formatNumber(bic, DIGITS + 1)}`;
 
 const warningLines = ({ warnings }: SummaryBase) =>
-  warnings.length > 0 ? ["", ...warnings.map((warning) => `Warning: ${printable(warning)}`)] : [];
+  warnings.length > 0 ? ["", ...formatWarnings(warnings)] : [];
 
 function goodnessLines(summary: LmSummary): string[] {
   const { rSquared, adjustedRSquared, fStatistic, dfModel, dfResidual, fPValue } = summary;

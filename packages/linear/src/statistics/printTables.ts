@@ -1,4 +1,5 @@
 // Lists of rows that also print as R's tables do.
+import { printable, printing } from "@ml/core/authoring";
 import { labelOf } from "../formula/deparse.js";
 import type { DevianceTest, DropTest, TermTest } from "./anova.js";
 import type { ModelComparison } from "./compare.js";
@@ -10,7 +11,6 @@ import {
   formatColumn,
   formatPValues,
   layOutTable,
-  printable,
   roundAll,
   zapSmall,
 } from "./format.js";
@@ -21,14 +21,9 @@ const DIGITS = 5;
 /** Plain rows, for `console.table`, whose `toString` gives a table. */
 export type Printed<Row> = readonly Row[] & { toString(): string };
 
-/** Gives a result a `toString` that comparisons and `JSON.stringify` do not see. */
-export function printed<Result extends object>(result: Result, print: () => string): Result {
-  return Object.defineProperty(result, "toString", { value: print });
-}
-
 /** Rows whose first field is their label, and whose others are numbers. */
 export function printedRows<Row extends object>(rows: readonly Row[]): Printed<Row> {
-  return printed(rows, () => {
+  return printing(rows, () => {
     const [label, ...fields] = Object.keys(rows[0] ?? {}) as (keyof Row & string)[];
     const hasLabel = label === "term" || label === "row";
     const columns = (hasLabel || !label ? fields : [label, ...fields]).map(

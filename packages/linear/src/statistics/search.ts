@@ -1,9 +1,8 @@
 // The models that have some of a full model's terms. All are fitted on the full model's rows, so that they compare.
-import { describeValue } from "@ml/core/authoring";
+import { describeValue, suggestName } from "@ml/core/authoring";
 import { createDesign, writeFormula } from "../formula/design.js";
 import { layOutColumns, termLabel } from "../formula/layout.js";
 import { ModelMatrix } from "../formula/modelMatrix.js";
-import { suggestName } from "../formula/suggestName.js";
 import { contains, type Term, withoutUnused } from "../formula/terms.js";
 import { droppableTerms } from "./anova.js";
 import { fitModel, type Problem } from "./fit.js";

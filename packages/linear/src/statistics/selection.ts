@@ -1,12 +1,11 @@
 // Choosing terms one at a time. A term moves with all its columns, so a category's levels go together.
-import { option, type Rules } from "@ml/core/authoring";
+import { option, printable, printing, type Rules } from "@ml/core/authoring";
 import type { Data } from "../formula/readColumns.js";
 import { type DevianceTest, dropYardstick, testChange } from "./anova.js";
 import { type FamilyName, familyOf } from "./families.js";
 import { finiteOrNull } from "./fittedModel.js";
-import { printable } from "./format.js";
 import { type GlmModel, glmModel, type LmModel, lmModel } from "./model.js";
-import { type Printed, printed, printSteps } from "./printTables.js";
+import { type Printed, printSteps } from "./printTables.js";
 import { type GlmOptions, type GlmSettings, glmRules, readProblem, resolveWithWeights } from "./problem.js";
 import { type Candidate, type Move, TermSearch } from "./search.js";
 
@@ -127,7 +126,7 @@ function walk(
   return Object.freeze({
     model,
     formula: model.formula,
-    steps: printed(steps, () => printSteps(fitted, steps)),
+    steps: printing(steps, () => printSteps(fitted, steps)),
     summary: model.summary,
     predict: model.predict,
     toString: () => `Start: ${printable(search.formulaOf(start))}\n${steps}\n\n${model}`,
