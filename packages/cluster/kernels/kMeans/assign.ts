@@ -1,11 +1,10 @@
 // Gives each row its nearest centre, through filters of rising cost. Each filter runs over all the rows of
 // a task, and lists those that pass without a branch: which of them will is unpredictable.
 import { Span } from "@ml/core/kernels/span";
-import { Frame } from "../frame";
 import { PANEL_CENTERS } from "./centers";
-import { groupsWithin, NO_LABEL, Partition } from "./partition";
+import { Bounds, NO_LABEL, Partition } from "./partition";
 import { ROUND_DOWN, ROUND_UP, resolveRow } from "./resolve";
-import { paddedWidth, prepareRows, slackOf, TASK_ROWS, UNDERFLOW } from "./rows";
+import { paddedWidth, slackOf, TASK_ROWS, UNDERFLOW } from "./rows";
 import { fillTile, TILE_ROWS } from "./tile";
 
 /** Allows for the centres' moves, and lists the rows whose bounds then overlap. */
@@ -38,29 +37,49 @@ function loosenBounds(job: Partition, first: i32, end: i32, suspects: Span<i32>)
   return count;
 }
 
-/** Measures each suspect's distance to its own centre in 32 bits, and notes the groups that are still in question. */
-function tightenUppers(job: Partition, suspects: Span<i32>, count: i32, groupSets: Span<i32>): void {
-  const rows = job.rows;
-  const centers = job.centers;
-  const width = paddedWidth(rows.width);
-  const slack = slackOf(rows.width);
+/** Measures each suspect's distance to its own centre in 32 bits. */
+function tightenUppers(job: Partition, suspects: Span<i32>, count: i32): void {
+  const points = job.rows.singles;
+  const centers = job.centers.singles;
+  const labels = job.labels;
+  const uppers = job.uppers;
+  const floors = job.rows.floors;
+  const width = paddedWidth(job.rows.width);
+  const slack = slackOf(job.rows.width) * 2;
   for (let place = 0; place < count; place++) {
     const row = suspects[place];
-    const point = rows.single(row);
-    const center = centers.single(job.labels[row]);
+    let point = points.from(row * width);
+    let center = centers.from(labels[row] * width);
+    const end = point.from(width);
     let squares = f32x4.splat(0);
-    let column = 0;
     do {
-      const gaps = f32x4.sub(point.vector(column), center.vector(column));
+      const gaps = f32x4.sub(point.vector(0), center.vector(0));
       squares = f32x4.add(squares, f32x4.mul(gaps, gaps));
-      column += 4;
-    } while (column < width);
+      point = point.from(4);
+      center = center.from(4);
+    } while (point !== end);
     squares = f32x4.add(squares, i64x2.shuffle(squares, squares, 1, 0));
     const square = f32x4.extract_lane(squares, 0) + f32x4.extract_lane(squares, 1);
-    const upper = sqrt(square + 2 * slack * (square + abs(rows.floors[row])) + UNDERFLOW);
-    job.uppers[row] = upper;
-    groupSets[place] = groupsWithin(job.lowersOf(row), centers.groupCount, upper);
+    const upper = f32x4.sqrt(f32x4.splat(square + slack * (square + abs(floors[row])) + UNDERFLOW));
+    uppers[row] = f32x4.extract_lane(upper, 0);
   }
+}
+
+/** Keeps the suspects that have groups in question, with the set of those groups, and gives their number. */
+function keepDoubtful(job: Partition, suspects: Span<i32>, count: i32, groupSets: Span<i32>): i32 {
+  const uppers = job.uppers;
+  const lowers = job.lowers;
+  const groupCount = job.centers.groupCount;
+  const stride = paddedWidth(groupCount);
+  let kept = 0;
+  for (let place = 0; place < count; place++) {
+    const row = suspects[place];
+    const groups = Bounds.groupsWithin(lowers.from(row * stride), groupCount, uppers[row]);
+    suspects[kept] = row;
+    groupSets[kept] = groups;
+    kept += i32(groups !== 0);
+  }
+  return kept;
 }
 
 /** Lowers `least` to a row's entries in a tile, other than that in the lane of its own centre. */
@@ -118,6 +137,31 @@ function boundGroup(job: Partition, group: i32, four: Span<i32>, tile: Span<f32>
   job.lowersOf(four[3])[group] = f32x4.extract_lane(bounds, 3);
 }
 
+/** Lists the suspects that have a group in question, and gives their number. It tests 32 at a time. */
+function listForGroup(
+  group: i32,
+  suspects: Span<i32>,
+  count: i32,
+  groupSets: Span<i32>,
+  listed: Span<i32>,
+): i32 {
+  let length = 0;
+  for (let first = 0; first < count; first += 32) {
+    let bits = 0;
+    let place = 0;
+    do {
+      bits |= i32x4.bitmask(i32x4.shl(groupSets.vector(first + place), 31 - group)) << place;
+      place += 4;
+    } while (place < 32);
+    if (count - first < 32) bits &= (1 << (count - first)) - 1;
+    for (; bits; bits &= bits - 1) {
+      listed[length] = suspects[first + ctz(bits)];
+      length++;
+    }
+  }
+  return length;
+}
+
 /** Computes anew, in 32 bits, each lower bound that is in question. */
 function tightenLowers(
   job: Partition,
@@ -128,25 +172,19 @@ function tightenLowers(
 ): void {
   const listed = groupSets.from(TASK_ROWS);
   for (let group = 0; group < job.centers.groupCount; group++) {
-    let length = 0;
-    for (let place = 0; place < count; place++) {
-      listed[length] = suspects[place];
-      length += (groupSets[place] >>> group) & 1;
-    }
+    const length = listForGroup(group, suspects, count, groupSets, listed);
     // The first row stands in for those that the last tile lacks.
     listed.setVector(length, i32x4.splat(listed[0]));
     for (let place = 0; place < length; place += TILE_ROWS) boundGroup(job, group, listed.from(place), tile);
   }
 }
 
-function forgetRows(job: Partition, first: i32, end: i32, suspects: Span<i32>, groupSets: Span<i32>): i32 {
+function forgetRows(job: Partition, first: i32, end: i32, suspects: Span<i32>): void {
   for (let row = first; row < end; row++) {
     job.labels[row] = NO_LABEL;
     job.uppers[row] = Infinity;
     suspects[row - first] = row;
-    groupSets[row - first] = -1;
   }
-  return end - first;
 }
 
 export function assignRows(job: Partition, task: i32, thread: i32): void {
@@ -154,16 +192,20 @@ export function assignRows(job: Partition, task: i32, thread: i32): void {
   const end = job.rows.endOf(task);
   const suspects = job.listsOf(thread);
   const groupSets = suspects.from(TASK_ROWS);
-  const count = job.isFresh
-    ? forgetRows(job, first, end, suspects, groupSets)
-    : loosenBounds(job, first, end, suspects);
-  if (!job.isFresh) tightenUppers(job, suspects, count, groupSets);
+  let count = end - first;
+  if (job.isFresh) {
+    forgetRows(job, first, end, suspects);
+  } else {
+    count = loosenBounds(job, first, end, suspects);
+    tightenUppers(job, suspects, count);
+  }
+  count = keepDoubtful(job, suspects, count, groupSets);
   tightenLowers(job, suspects, count, groupSets, job.tileOf(thread));
+  count = keepDoubtful(job, suspects, count, groupSets);
 
   let moveCount = 0;
   for (let place = 0; place < count; place++) {
     const row = suspects[place];
-    if (groupsWithin(job.lowersOf(row), job.centers.groupCount, job.uppers[row]) === 0) continue;
     const former = job.labels[row];
     const label = resolveRow(job, row, job.squaresOf(thread));
     job.labels[row] = label;
@@ -172,23 +214,4 @@ export function assignRows(job: Partition, task: i32, thread: i32): void {
     moveCount += i32(label !== former);
   }
   job.moveCounts[task] = moveCount;
-}
-
-@unmanaged
-export class NewRows {
-  frame: Frame;
-  partition: Partition;
-  /** For `measureAllDistances`: a row of them for each row. */
-  distances: Span<f64>;
-
-  @inline enterFrame(task: i32): void {
-    const rows = this.partition.rows;
-    this.frame.enter(rows.point(task * TASK_ROWS), rows.endOf(task) - task * TASK_ROWS);
-  }
-}
-
-export function labelNewRows(job: NewRows, task: i32, thread: i32): void {
-  job.enterFrame(task);
-  prepareRows(job.partition.rows, task);
-  assignRows(job.partition, task, thread);
 }

@@ -49,14 +49,16 @@ export class Partition {
   }
 }
 
-/** A bit for each group whose lower bound does not exceed `upper`. */
-export function groupsWithin(lowers: Span<f32>, groupCount: i32, upper: f32): i32 {
-  const limit = f32x4.splat(upper);
-  let beyond = 0;
-  let group = 0;
-  do {
-    beyond |= i32x4.bitmask(f32x4.gt(lowers.vector(group), limit)) << group;
-    group += 4;
-  } while (group < groupCount);
-  return ~beyond & (-1 >>> (32 - groupCount));
+export class Bounds {
+  /** A bit for each group whose lower bound does not exceed `upper`. */
+  @inline static groupsWithin(lowers: Span<f32>, groupCount: i32, upper: f32): i32 {
+    const limit = f32x4.splat(upper);
+    let beyond = 0;
+    let group = 0;
+    do {
+      beyond |= i32x4.bitmask(f32x4.gt(lowers.vector(group), limit)) << group;
+      group += 4;
+    } while (group < groupCount);
+    return ~beyond & (-1 >>> (32 - groupCount));
+  }
 }

@@ -1,7 +1,7 @@
 // The search in 64 bits, for a row whose bounds leave more than one centre in question.
 import { squaredSums } from "@ml/core/kernels/neighbors/distances";
 import { Span } from "@ml/core/kernels/span";
-import { groupsWithin, NO_LABEL, Partition } from "./partition";
+import { Bounds, NO_LABEL, Partition } from "./partition";
 
 /** Factors that outweigh the rounding of one step in 32 bits. */
 export const ROUND_UP: f32 = 1.0000005;
@@ -50,7 +50,7 @@ function likeliestGroup(lowers: Span<f32>, groupCount: i32): i32 {
   for (let group = 0; group < groupCount; group++) {
     least = f32x4.extract_lane(f32x4.pmin(f32x4.splat(least), f32x4.splat(lowers[group])), 0);
   }
-  return ctz(groupsWithin(lowers, groupCount, least));
+  return ctz(Bounds.groupsWithin(lowers, groupCount, least));
 }
 
 /** Gives the nearest centre; of several, the first. It leaves the row's bounds tight in the groups that it visits. */
@@ -82,7 +82,7 @@ export function resolveRow(job: Partition, row: i32, squares: Span<f64>): i32 {
       lowers[group] = lowerOf(least);
     }
     visited |= 1 << group;
-    group = ctz(groupsWithin(lowers, groupCount, upperOf(nearestSquare)) & ~visited);
+    group = ctz(Bounds.groupsWithin(lowers, groupCount, upperOf(nearestSquare)) & ~visited);
   } while (group < groupCount);
   job.uppers[row] = upperOf(nearestSquare);
   return nearest;

@@ -4,7 +4,7 @@
 //
 // where W and W' are the weights of its own and the other cluster. That may hold although c is the nearer.
 import { squaredSums } from "@ml/core/kernels/neighbors/distances";
-import { groupsWithin } from "./partition";
+import { Bounds } from "./partition";
 import { paddedWidth, squaredGap } from "./rows";
 import { Totals } from "./totals";
 
@@ -32,7 +32,7 @@ function cheapestCluster(job: Totals, row: i32, lightest: f64): i32 {
     (MARGIN * squaredGap(point, centers.point(own), centers.width)) / (1 - weight / job.weights[own]);
   const reach = <f32>sqrt(cost * (1 + weight / lightest));
   for (
-    let groups = groupsWithin(partition.lowersOf(row), centers.groupCount, reach);
+    let groups = Bounds.groupsWithin(partition.lowersOf(row), centers.groupCount, reach);
     groups;
     groups &= groups - 1
   ) {

@@ -15,6 +15,7 @@ import {
   measureAllDistances,
   NewRows,
   TASK_ROWS,
+  TILE_ROWS,
 } from "../generated/kMeans.js";
 import { Centers } from "./centers.js";
 import { Partition } from "./partition.js";
@@ -35,13 +36,14 @@ interface Desk {
 }
 
 function openDesk(arena: Arena, { frame }: FramedCenters, centers: Centers, rowCount: number): Desk {
-  const { width } = centers;
+  const { width, groupCount, groupSize } = centers.struct;
   const cells = arena.allocate(Float64Array, rowCount * width, { cleared: false });
   const partition = new Partition(arena, { cells, rowCount, width }, centers);
   const origin = arena.copy(Float64Array, frame.origin);
   const job = arena.struct(NewRows, {
     frame: arena.struct(FrameStruct, { width, origin, factor: 1 / frame.unit }),
     partition: partition.struct,
+    tiles: arena.allocate(Float32Array, TILE_ROWS * groupCount * groupSize * arena.threadCount),
   });
   return { partition, job };
 }
