@@ -40,7 +40,7 @@ export function machineCount(groupCount: number): number {
 }
 
 /** Pairs of classes are in the order (0, 1), (0, 2), …, (1, 2), …. */
-export function pairIndex(first: number, second: number, classCount: number): number {
+function pairIndex(first: number, second: number, classCount: number): number {
   return (first * (2 * classCount - first - 3)) / 2 + second - 1;
 }
 

@@ -5,7 +5,7 @@ import { fitSlope, normaliseOdds } from "../shared/calibration.js";
 import type { Election } from "../shared/decisions.js";
 import { report } from "../shared/fitting.js";
 import { Dual, type DualSetting, solveDuals } from "./dualSolver.js";
-import { pairIndex } from "./expansion.js";
+
 import { heldOutDecisions, PROBE_TOLERANCE, type Probe, planProbes, signOf } from "./heldOut.js";
 import type { SvcOptions } from "./options.js";
 import { type Outcome, outcomeOf, stepLimit } from "./training.js";
@@ -13,6 +13,8 @@ import { type Outcome, outcomeOf, stepLimit } from "./training.js";
 /** So many problems are in memory at once. */
 const PAIRS_PER_BATCH = 64;
 const FEWEST_PROBES = 40;
+/** Sums of such odds do not overflow. */
+const MAX_LOG_ODDS = 600;
 
 type Pair = readonly [first: number, second: number];
 
@@ -122,13 +124,15 @@ export function fitPairs(
 }
 
 /**
- * The class with the most votes wins, or the first of several. Each other class gets its odds from its
- * own machine against the winner, so the winner is always the likeliest.
+ * The class with the most votes wins, or the first of several. Probabilities are coupled as by Price,
+ * Knerr, Personnaz and Dreyfus (1995): 1 / pᵢ = Σⱼ pⱼ / pᵢ, with each ratio from the machine of its pair.
+ * A class that would then be likelier than the winner is held just below it.
  */
 export function pairwiseElection(classes: readonly Label[], slopes: ArrayLike<number>): Election {
   const classCount = classes.length;
   const sign = firstSign(classCount);
   const votes = new Int32Array(classCount);
+  const inverses = new Float64Array(classCount);
 
   function winner(decisions: Float64Array): number {
     if (classCount === 2) return Number(decisions[0] > 0);
@@ -149,12 +153,17 @@ export function pairwiseElection(classes: readonly Label[], slopes: ArrayLike<nu
     winner,
     probabilities(decisions, into, offset) {
       if (slopes.length === 0) throw new Error("svc: this model was fitted with probability: false.");
-      const best = winner(decisions);
-      for (let code = 0; code < classCount; code++) {
-        if (code === best) continue;
-        const pair = pairIndex(Math.min(code, best), Math.max(code, best), classCount);
-        into[offset + code] = (code < best ? sign : -sign) * slopes[pair] * decisions[pair];
+      inverses.fill(1);
+      for (let first = 0, pair = 0; first < classCount; first++) {
+        for (let second = first + 1; second < classCount; second++, pair++) {
+          const logOdds = sign * slopes[pair] * decisions[pair];
+          const odds = Math.exp(Math.max(-MAX_LOG_ODDS, Math.min(MAX_LOG_ODDS, logOdds)));
+          inverses[first] += 1 / odds;
+          inverses[second] += odds;
+        }
       }
+      const best = winner(decisions);
+      for (let code = 0; code < classCount; code++) into[offset + code] = inverses[best] / inverses[code];
       normaliseOdds(into, offset, classCount, best);
     },
     columns: () =>

@@ -138,7 +138,7 @@ export function planeElection(classes: readonly Label[], slope: () => number): E
     probabilities(decisions, into, offset) {
       const best = winner(decisions);
       for (let code = 0; code < classCount; code++) {
-        into[offset + code] = slope() * (scoreOf(decisions, code) - scoreOf(decisions, best));
+        into[offset + code] = Math.exp(slope() * (scoreOf(decisions, code) - scoreOf(decisions, best)));
       }
       normaliseOdds(into, offset, classCount, best);
     },

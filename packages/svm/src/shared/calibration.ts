@@ -87,11 +87,11 @@ export function deferSlope(rows: ScoredRows): () => number {
   };
 }
 
-/** Turns each class's log odds against the winner into probabilities, in place. The winner's is strictly the greatest. */
+/** Turns each class's odds against the winner into probabilities, in place. The winner's is strictly the greatest. */
 export function normaliseOdds(values: Float64Array, start: number, classCount: number, winner: number): void {
   let total = 0;
   for (let code = 0; code < classCount; code++) {
-    const odds = code === winner ? 1 : Math.exp(Math.min(-1e-12, values[start + code]));
+    const odds = code === winner ? 1 : Math.min(1 - 1e-12, values[start + code]);
     values[start + code] = odds;
     total += odds;
   }
