@@ -18,13 +18,22 @@ interface WorkerThreads {
 }
 
 interface NodeGlobals {
-  readonly process?: { getBuiltinModule?(id: "node:worker_threads"): WorkerThreads };
+  readonly process?: {
+    getBuiltinModule?(id: "node:worker_threads"): WorkerThreads;
+    cpuUsage(): { user: number; system: number };
+  };
   readonly setImmediate?: (callback: () => void) => void;
 }
 
 /** Undefined in a browser. */
 export function workerThreads(): WorkerThreads | undefined {
   return (globalThis as NodeGlobals).process?.getBuiltinModule?.("node:worker_threads");
+}
+
+/** The time that all the threads of the process have run for. */
+export function processorMilliseconds(): number {
+  const { user = 0, system = 0 } = (globalThis as NodeGlobals).process?.cpuUsage() ?? {};
+  return (user + system) / 1000;
 }
 
 /** Lets timers, messages and input have their turn. */

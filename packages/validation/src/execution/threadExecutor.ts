@@ -1,34 +1,11 @@
 // Spreads tasks over the cores. The caller starts on them at once, and calls in workers if much work remains.
 import { setThreads } from "@ml/core";
-import { requireMemory, threadsToUse } from "@ml/core/authoring";
+import { memoryLimit, threadsToUse } from "@ml/core/authoring";
 import type { Executor, FoldTask, Host, Job, RunControl, Session, TaskResult } from "./job.js";
 import { repeatInTurns, serialSession } from "./serialExecutor.js";
+import { Staffing } from "./staffing.js";
 import { claimTask, type JobSetup, type TaskQueue } from "./workerMessages.js";
-import {
-  canStartWorkers,
-  hasIdleWorker,
-  leasedWorkerCount,
-  leaseWorker,
-  type PooledWorker,
-} from "./workerPool.js";
-
-/** The first tasks run before the JIT compiler has, and say little of the rest. */
-const MILLISECONDS_TO_JUDGE = 40;
-/** The work that repays a new worker, which must load and compile the library, and one that is waiting. */
-const MILLISECONDS_WORTH_A_WORKER = { cold: 500, warm: 40 };
-/** So many cells, over all tasks, take that long whatever the learner. */
-const CELLS_WORTH_A_WORKER = 2e7;
-/** A thread holds its fold, and a fit takes up to three times its input. */
-const COPIES_PER_THREAD = 4;
-
-function fitsInMemory(bytes: number): boolean {
-  try {
-    requireMemory(bytes, () => "");
-    return true;
-  } catch {
-    return false;
-  }
-}
+import { canStartWorkers, leasedWorkerCount, leaseWorker, type PooledWorker } from "./workerPool.js";
 
 function withOneKernelThread<Result>(work: () => Result): Result {
   const threads = threadsToUse();
@@ -51,7 +28,7 @@ class ThreadSession implements Session {
   readonly #workers = new Set<PooledWorker>();
   #sharedJob: Job | undefined;
   /** Once a worker has died or failed to start, no more are started. */
-  #mayHire = true;
+  #isHealthy = true;
   #pending = new Map<string, FoldTask>();
   #control: RunControl | undefined;
   #wake = () => {};
@@ -68,11 +45,12 @@ class ThreadSession implements Session {
     const queue = { tasks, claimed: new Int32Array(new SharedArrayBuffer(4)) };
     for (const worker of this.#workers) worker.send(queue);
 
-    const start = performance.now();
+    const staffing = new Staffing(tasks.length, this.setup.job.dataset.cells);
     await repeatInTurns(signal, () => {
-      this.#hireIfWorthIt(queue, performance.now() - start);
+      this.#hireIfWorthIt(queue, staffing);
       return this.#runHere(claimTask(queue));
     });
+    staffing.finish(this.#workers.size > 0);
     await this.#awaitWorkers(signal);
     // What is still pending was claimed by a worker that died.
     await repeatInTurns(signal, () => this.#runHere(this.#pending.values().next().value));
@@ -80,7 +58,8 @@ class ThreadSession implements Session {
 
   close(): void {
     for (const worker of this.#workers) {
-      if (this.#pending.size > 0) worker.stop();
+      // A worker that may have a task in hand would deliver it to the next search.
+      if (this.#pending.size > 0 || !this.#isHealthy) worker.stop();
       else worker.release();
     }
     this.#workers.clear();
@@ -102,7 +81,7 @@ class ThreadSession implements Session {
   async #awaitWorkers(signal: AbortSignal): Promise<void> {
     const wake = () => this.#wake();
     signal.addEventListener("abort", wake);
-    while (this.#pending.size > 0 && this.#mayHire && this.#workers.size > 0 && !signal.aborted) {
+    while (this.#pending.size > 0 && this.#isHealthy && this.#workers.size > 0 && !signal.aborted) {
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
       });
@@ -110,19 +89,10 @@ class ThreadSession implements Session {
     signal.removeEventListener("abort", wake);
   }
 
-  #hireIfWorthIt(queue: TaskQueue, elapsed: number): void {
-    if (!this.#mayHire || leasedWorkerCount() >= threadsToUse() - 1) return;
-    const { cells } = this.setup.job.dataset;
-    const claimed = Atomics.load(queue.claimed, 0);
-    const remaining = queue.tasks.length - claimed;
-    const workLeft = elapsed < MILLISECONDS_TO_JUDGE ? 0 : (elapsed / Math.max(1, claimed)) * remaining;
-    const share = MILLISECONDS_WORTH_A_WORKER[hasIdleWorker() ? "warm" : "cold"];
-    const deserved = Math.max(workLeft / share, (cells.length * remaining) / CELLS_WORTH_A_WORKER);
-    const wanted = Math.min(Math.floor(deserved), remaining - 1);
-    while (this.#mayHire && this.#workers.size < wanted && leasedWorkerCount() < threadsToUse() - 1) {
-      if (!fitsInMemory((this.#workers.size + 2) * COPIES_PER_THREAD * cells.byteLength)) return;
-      this.#hire(queue);
-    }
+  #hireIfWorthIt(queue: TaskQueue, staffing: Staffing): void {
+    const hasRoom = () => this.#isHealthy && leasedWorkerCount() < threadsToUse() - 1;
+    const wanted = hasRoom() ? staffing.workersFor(Atomics.load(queue.claimed, 0)) : 0;
+    while (this.#workers.size < wanted && hasRoom()) this.#hire(queue);
   }
 
   #hire(queue: TaskQueue): void {
@@ -130,11 +100,11 @@ class ThreadSession implements Session {
       onResult: (result) => this.#deliver(result),
       onEnd: (ended) => {
         this.#workers.delete(ended);
-        this.#mayHire = false;
+        this.#isHealthy = false;
         this.#wake();
       },
     });
-    this.#mayHire = worker !== undefined;
+    this.#isHealthy = worker !== undefined;
     if (!worker) return;
     this.#workers.add(worker);
     this.#sharedJob ??= sharingCells(this.setup.job);
@@ -149,7 +119,9 @@ export function threadExecutor(): Executor {
     open(job, host) {
       const { modules } = host;
       const canSpread = modules && canStartWorkers() && threadsToUse() > 1;
-      return canSpread ? new ThreadSession({ job, modules }, host) : serialSession(host);
+      return canSpread
+        ? new ThreadSession({ job, modules, memoryLimit: memoryLimit() }, host)
+        : serialSession(host);
     },
   };
 }

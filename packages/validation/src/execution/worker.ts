@@ -1,5 +1,5 @@
 // The program of a worker thread. If anything here throws, the worker ends and the caller does its tasks.
-import { setThreads } from "@ml/core";
+import { setMemoryLimit, setThreads } from "@ml/core";
 import type { FoldTask, TaskResult } from "./job.js";
 import { buildLearner, type LearnerLookup } from "./learnerDescription.js";
 import { type Port, workerThreads } from "./platform.js";
@@ -8,7 +8,8 @@ import { claimTask, type JobSetup, type ToWorker } from "./workerMessages.js";
 
 type Runner = (task: FoldTask) => TaskResult;
 
-async function prepare({ job, modules }: JobSetup): Promise<Runner> {
+async function prepare({ job, modules, memoryLimit }: JobSetup): Promise<Runner> {
+  setMemoryLimit(memoryLimit);
   const factories = new Map<string, ReturnType<LearnerLookup>>();
   for (const [type, url] of modules) factories.set(type, (await import(url))[type]);
   const lookUp: LearnerLookup = (type) => factories.get(type);

@@ -13,6 +13,7 @@ export function claimTask({ tasks, claimed }: TaskQueue): FoldTask | undefined {
 export interface JobSetup {
   readonly job: Job;
   readonly modules: ReadonlyMap<string, string>;
+  readonly memoryLimit: number;
 }
 
 /** A worker gets a job, then any number of queues, and then null, to let go of the data. */
