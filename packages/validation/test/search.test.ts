@@ -111,6 +111,13 @@ describe("gridSearch", () => {
     expect(search.bestIndex).toBe(2);
   });
 
+    it("ties means that differ only by rounding", async () => {
+    const scores = [0.3, 0.2, 0.1, 0.1, 0.2, 0.3, 0.2, 0.2, 0.2];
+    const scoring = { name: "next", greaterIsBetter: true, score: () => scores.shift() };
+    const search = await gridSearch(constant(), { level: [1, 2, 3] }, rows, zeros, { cv: 3, scoring });
+    expect(search.results.map(({ rank }) => rank)).toEqual([1, 1, 1]);
+  });
+
   it("ranks by the user's metric in the direction given, and will not guess it", async () => {
     const score = (_, predictions) => predictions[0];
     const best = async (scoring) =>

@@ -22,6 +22,8 @@ let millisecondsAlone = 0;
 export class Staffing {
   readonly #start = performance.now();
   readonly #processorStart = processorMilliseconds();
+  /** The first half of the watch, which does not count toward the pace. */
+  #warmUp = { elapsed: 0, claimed: 0 };
 
   constructor(
     private readonly taskCount: number,
@@ -34,7 +36,9 @@ export class Staffing {
     const { watch, share } =
       hasIdleWorker() || millisecondsAlone > MILLISECONDS_ALONE_WORTH_A_WORKER ? WARM : COLD;
     const knowsPace = claimed > 0 && elapsed >= watch;
-    const byPace = knowsPace ? ((elapsed / claimed) * remaining) / share : 0;
+    if (elapsed < watch / 2) this.#warmUp = { elapsed, claimed };
+    const pace = (elapsed - this.#warmUp.elapsed) / Math.max(1, claimed - this.#warmUp.claimed);
+    const byPace = knowsPace ? (pace * remaining) / share : 0;
     const bySize = (this.cells.length * remaining) / CELLS_WORTH_A_WORKER;
     const byMemory = memoryLimit() / (COPIES_PER_THREAD * this.cells.byteLength) - 1;
     const count = Math.floor(Math.min(Math.max(byPace, bySize), byMemory, remaining - 1));
