@@ -87,7 +87,8 @@ export const searchSpeed: Suite = {
 const LARGE_CASES: typeof CASES = [
   ["decisionTree, 20k × 20, 20 × 10 fits", { rows: 20_000, columns: 20, classes: 2 }, TREE],
   [
-    "gradientBoosting, 2k × 20, 20 × 5 fits", { rows: 2000, columns: 20, classes: 2 },
+    "gradientBoosting, 2k × 20, 20 × 5 fits",
+    { rows: 2000, columns: 20, classes: 2 },
     {
       learner: "gradientBoostingClassifier",
       grid: { learningRate: powersOfTen(-2, -0.5, 5), maxDepth: [3, 4, 5, 6] },

@@ -111,7 +111,7 @@ describe("gridSearch", () => {
     expect(search.bestIndex).toBe(2);
   });
 
-    it("ties means that differ only by rounding", async () => {
+  it("ties means that differ only by rounding", async () => {
     const scores = [0.3, 0.2, 0.1, 0.1, 0.2, 0.3, 0.2, 0.2, 0.2];
     const scoring = { name: "next", greaterIsBetter: true, score: () => scores.shift() };
     const search = await gridSearch(constant(), { level: [1, 2, 3] }, rows, zeros, { cv: 3, scoring });

@@ -1,7 +1,14 @@
 import { type ClassifierModel, type Features, type Label, Matrix, type Target } from "@ml/core";
-import { classSchema, countOf, option } from "@ml/core/authoring";
+import {
+  classSchema,
+  countOf,
+  formatTable,
+  formatWarnings,
+  option,
+  printing,
+  printingRows,
+} from "@ml/core/authoring";
 import type { FoldTask } from "../execution/job.js";
-import { formatTable, formatWarnings, printing, printingRows } from "../formatTable.js";
 import type { ResampledConfusionMatrix } from "../metrics/confusionMatrix.js";
 import type { OutputKind, PredictorModel } from "../scoring/outputs.js";
 import { Coordinator, type FoldResults } from "./coordinator.js";

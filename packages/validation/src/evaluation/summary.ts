@@ -31,8 +31,11 @@ export function meanAndSd(values: readonly (number | null)[]): { mean: number | 
   const count = present.length;
   if (count === 0) return { mean: null, sd: null };
   const { mean, deviation } = moments(present);
-    // Rounding hides the order of the sum, so that equal means are equal, and tie.
-  return { mean: Number(mean.toPrecision(14)), sd: count > 1 ? deviation * Math.sqrt(count / (count - 1)) : null };
+  // Rounding hides the order of the sum, so that equal means are equal, and tie.
+  return {
+    mean: Number(mean.toPrecision(14)),
+    sd: count > 1 ? deviation * Math.sqrt(count / (count - 1)) : null,
+  };
 }
 
 /** Each distinct message once, with the places that gave it: "Folds 0, 3: …". */

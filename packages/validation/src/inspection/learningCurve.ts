@@ -1,5 +1,5 @@
 import type { Features, Label, Target } from "@ml/core";
-import { countOf, option } from "@ml/core/authoring";
+import { countOf, formatWarnings, option, printing, printingRows } from "@ml/core/authoring";
 import { Coordinator, type FoldResults } from "../evaluation/coordinator.js";
 import {
   type EvaluationOptions,
@@ -9,7 +9,6 @@ import {
 } from "../evaluation/options.js";
 import { leastTrainRowCount, prepareStudy, type Study } from "../evaluation/study.js";
 import { requireSomeFit, secondsOf, summarise } from "../evaluation/summary.js";
-import { formatWarnings, printing, printingRows } from "../formatTable.js";
 
 export interface LearningCurveOptions<Value extends Label = Label> extends EvaluationOptions<Value> {
   /** Shares of the smallest fold's training rows, up to 1, or whole numbers of rows. By default five, from 0.1 to 1. */

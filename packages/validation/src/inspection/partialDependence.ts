@@ -6,12 +6,12 @@ import {
   listValues,
   moments,
   option,
+  printingRows,
   readWeights,
   requireMemory,
   selectQuantile,
 } from "@ml/core/authoring";
 import { readOptions } from "../evaluation/options.js";
-import { printingRows } from "../formatTable.js";
 import type { PredictorModel } from "../scoring/outputs.js";
 import {
   type ColumnKey,

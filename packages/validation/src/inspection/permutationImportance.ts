@@ -4,13 +4,13 @@ import {
   indexes,
   listValues,
   option,
+  printingRows,
   readClasses,
   readNumbers,
   readWeights,
 } from "@ml/core/authoring";
 import { anyValue, readOptions } from "../evaluation/options.js";
 import { meanAndSd } from "../evaluation/summary.js";
-import { printingRows } from "../formatTable.js";
 import { recode } from "../metrics/inputs.js";
 import { scoreWith } from "../scoring/namedMetrics.js";
 import { computeOutputs, type PredictorModel, type Truth } from "../scoring/outputs.js";

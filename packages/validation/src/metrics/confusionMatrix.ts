@@ -1,6 +1,5 @@
 import type { Label, Target } from "@ml/core";
-import { countOf, requireMemory } from "@ml/core/authoring";
-import { alignColumns, formatValue, printable, printing } from "../formatTable.js";
+import { alignColumns, countOf, formatValue, printable, printing, requireMemory } from "@ml/core/authoring";
 import { type ClassMetricOptions, type CodedLabels, readLabels } from "./inputs.js";
 import { total, zeros } from "./tally.js";
 

@@ -1,7 +1,14 @@
 // What happens as the threshold on a class's score falls: the ROC and precision-recall curves, and their areas.
 import type { Label, Target } from "@ml/core";
-import { classTotals, describeValue, listValues, option, readClasses, sum } from "@ml/core/authoring";
-import { printingRows } from "../formatTable.js";
+import {
+  classTotals,
+  describeValue,
+  listValues,
+  option,
+  printingRows,
+  readClasses,
+  sum,
+} from "@ml/core/authoring";
 import { type ClassScores, readScoredRows, type ScoredRows } from "./classScores.js";
 import {
   type ClassMetricOptions,

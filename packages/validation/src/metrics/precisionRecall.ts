@@ -1,7 +1,6 @@
 // The metrics that take one class at a time against the rest.
 import type { Label, Target } from "@ml/core";
-import { countOf, describeValue, listValues, option } from "@ml/core/authoring";
-import { printingRows } from "../formatTable.js";
+import { countOf, describeValue, listValues, option, printingRows } from "@ml/core/authoring";
 import { type ClassMetricOptions, positiveRule, readLabels } from "./inputs.js";
 import { type Tally, tally, total } from "./tally.js";
 
