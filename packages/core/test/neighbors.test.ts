@@ -188,6 +188,27 @@ test.each([5, 12, 40])(
   },
 );
 
+test("a lone query that threads share gives the same answer as on one", () => {
+  const random = seededRandom(5);
+  const index = new NeighborIndex(
+    Float64Array.from({ length: 30 * 40_000 }, () => random.integer(2)),
+    30,
+    "euclidean",
+    "brute",
+  );
+  const queries = Array.from({ length: 200 }, () =>
+    rowsOf(
+      Float64Array.from({ length: 30 }, () => random.integer(2)),
+      30,
+    ),
+  );
+  const [alone, shared] = [1, 3].map((threads) => {
+    setThreads(threads);
+    return JSON.stringify(queries.map((query) => [index.nearest(query, 20), index.within(query, 2.3)]));
+  });
+  expect(shared).toBe(alone);
+});
+
 test("indexes that evict each other from the arena still answer rightly", () => {
   const random = seededRandom(0);
   const all = Array.from({ length: 8 }, (_, place) => {

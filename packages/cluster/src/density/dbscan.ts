@@ -31,7 +31,7 @@ import {
 } from "@ml/core/neighbors";
 import * as v from "valibot";
 import { origin } from "../origin.js";
-import { type Clustering, findClusters, NOISE, placeRows } from "./findClusters.js";
+import { type Clustering, findClusters, NOISE, placeRows, SEARCH_COUNT } from "./findClusters.js";
 
 export interface DbscanOptions {
   /** Rows at most this far apart are neighbours. Default 0.5. */
@@ -116,7 +116,10 @@ function fit(
   requireIndexMemory(FORMAT.type, rowCount, design.width, 2);
   const weights = readWeights(fitOptions.weights, rowCount);
   const all = NeighborIndex.read(rows, design.width, metric, algorithm);
-  const clustering = findClusters(all, eps, minSamples, weights);
+  const clustering = findClusters(all, { eps, minSamples, weights }, (completed) => {
+    fitOptions.onProgress?.({ completed, total: SEARCH_COUNT });
+    fitOptions.signal?.throwIfAborted();
+  });
   const allNoise = `Every row is noise: none has ${minSamples} neighbours (minSamples) within ${eps} (eps). Raise eps, or scale the columns.`;
   return createModel(design, clustering, clustering.coreRows.length === 0 ? [allNoise] : []);
 }

@@ -22,14 +22,17 @@ export function placeRows({ index, clusters, eps }: Cores, queries: RowSource): 
   return index.nearestWithin(queries, eps).map((core) => (core < 0 ? NOISE : clusters[core]));
 }
 
+export const SEARCH_COUNT = 3;
+
+/** `afterSearch` hears how many of the searches are done. */
 export function findClusters(
   all: NeighborIndex,
-  eps: number,
-  minSamples: number,
-  weights?: Float64Array,
+  { eps, minSamples, weights }: { eps: number; minSamples: number; weights?: Float64Array },
+  afterSearch: (completed: number) => void,
 ): Clustering {
   const { cells, width, metric, algorithm, rowCount } = all;
   const isDense = all.denseRows(eps, minSamples, weights);
+  afterSearch(1);
   // A row of weight 0 is as good as absent, so it must not bridge two clusters.
   const isCore = (row: number) => isDense[row] === 1 && weights?.[row] !== 0;
   const coreRows = indexes(rowCount).filter(isCore);
@@ -40,7 +43,9 @@ export function findClusters(
       ? all
       : new NeighborIndex(takeRows(cells, width, coreRows), width, metric, algorithm);
   const cores = { index, clusters: index.connectedGroups(eps), eps };
+  afterSearch(2);
   const otherLabels = placeRows(cores, rowsOf(takeRows(cells, width, otherRows), width));
+  afterSearch(3);
 
   const labels = new Int32Array(rowCount);
   for (let core = 0; core < coreRows.length; core++) labels[coreRows[core]] = cores.clusters[core];

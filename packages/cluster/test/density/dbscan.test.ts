@@ -117,3 +117,13 @@ test.each(["auto", "brute"] as const)(
     expect(() => model.predict([[Infinity]])).toThrow(/Row 0/);
   },
 );
+
+test("it reports progress, and can be cancelled between its searches", () => {
+  const controller = new AbortController();
+  const heard: number[] = [];
+  function onProgress({ completed }: { completed: number }): void {
+    if (heard.push(completed) === 2) controller.abort(new Error("Cancelled"));
+  }
+  expect(() => dbscan().fit(moons, { onProgress, signal: controller.signal })).toThrow("Cancelled");
+  expect(heard).toEqual([1, 2]);
+});
