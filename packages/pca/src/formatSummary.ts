@@ -1,7 +1,6 @@
 // A summary as text: a line for each variable or row, with three numbers for each of the first components.
-import { countOf } from "@ml/core/authoring";
+import { alignColumns, countOf, printable } from "@ml/core/authoring";
 import type { EigenvalueRow, PcaSummary, Placement, RowPlacement, VariablePlacement } from "./summary.js";
-import { alignTable } from "./textTable.js";
 
 const MOST_EIGENVALUES = 20;
 const MOST_VARIABLES = 30;
@@ -16,7 +15,7 @@ function formatNumber(value: number, unit = 1): string {
 
 function section(title: string, table: readonly string[][], omitted: number, noun: string): string {
   const ending = omitted > 0 ? [`… and ${countOf(omitted, `more ${noun}`)}`] : [];
-  return [title, ...alignTable(table), ...ending].join("\n");
+  return [title, alignColumns(table, (column) => column === 0), ...ending].join("\n");
 }
 
 function formatEigenvalues(eigenvalues: readonly EigenvalueRow[]): string {
@@ -66,7 +65,7 @@ function formatVariables(
   const shown = isCut
     ? groups.toSorted((a, b) => lengthOf(b) - lengthOf(a)).slice(0, MOST_VARIABLES)
     : groups;
-  const lines = shown.map((group) => [group[0].variable, ...cellsOf(group, eigenvalues)]);
+  const lines = shown.map((group) => [printable(group[0].variable), ...cellsOf(group, eigenvalues)]);
   const title = isCut ? "Variables that contribute most" : "Variables";
   return section(title, [["", ...headings(groups[0])], ...lines], groups.length - shown.length, "variable");
 }

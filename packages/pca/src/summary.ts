@@ -1,6 +1,14 @@
 // The results of FactoMineR's PCA (Lê, Josse and Husson, 2008), as plain rows. All variances have the divisor n.
 import type { Features, NumericTarget, PredictOptions } from "@ml/core";
-import { checkOptionNames, type DesignRows, option, readWeights, resolveOptions } from "@ml/core/authoring";
+import {
+  checkOptionNames,
+  type DesignRows,
+  option,
+  printing,
+  printingRows,
+  readWeights,
+  resolveOptions,
+} from "@ml/core/authoring";
 import { type Analysis, scoreSchema } from "./analysis.js";
 import { scaledVariances, totalVariance } from "./columns.js";
 import { formatSummary } from "./formatSummary.js";
@@ -153,12 +161,9 @@ export function summarize(
   );
   const count = Math.min(nComponents, analysis.axes.length / analysis.design.width);
   const tables = {
-    eigenvalues: listEigenvalues(analysis),
-    variables: placeVariables(analysis, count),
-    rows: X === undefined ? [] : placeRows(analysis, X, count, options),
+    eigenvalues: printingRows(listEigenvalues(analysis)),
+    variables: printingRows(placeVariables(analysis, count)),
+    rows: printingRows(X === undefined ? [] : placeRows(analysis, X, count, options)),
   };
-  // Not enumerable, so that a summary is plain data to whoever copies or compares it.
-  return Object.freeze(
-    Object.defineProperty(tables, "toString", { value: () => formatSummary(tables, count) }),
-  );
+  return Object.freeze(printing(tables, () => formatSummary(tables, count)));
 }
