@@ -303,21 +303,12 @@ importers:
       '@stdlib/math-base-special-gammaln':
         specifier: ^0.2.2
         version: 0.2.2
-      '@stdlib/stats-base-dists-chisquare-cdf':
-        specifier: ^0.2.2
-        version: 0.2.2
-      '@stdlib/stats-base-dists-f-cdf':
-        specifier: ^0.2.2
-        version: 0.2.3
       '@stdlib/stats-base-dists-normal-cdf':
         specifier: ^0.2.2
         version: 0.2.2
       '@stdlib/stats-base-dists-normal-quantile':
         specifier: ^0.2.2
         version: 0.2.2
-      '@stdlib/stats-base-dists-t-cdf':
-        specifier: ^0.2.2
-        version: 0.2.3
       '@stdlib/stats-base-dists-t-quantile':
         specifier: ^0.2.2
         version: 0.2.3
@@ -1771,11 +1762,6 @@ packages:
     engines: {node: '>=0.10.0', npm: '>2.7.0'}
     os: [aix, darwin, freebsd, linux, macos, openbsd, sunos, win32, windows]
 
-  '@stdlib/stats-base-dists-chisquare-cdf@0.2.2':
-    resolution: {integrity: sha512-vfXA+CYFYRcSCizJ8VlaB7VAIX/+LCaq4q4+6vglpzQeCBSAc/zqgFtTYu7XzudD+DgDjxIRUNZvA5xhzblsyw==}
-    engines: {node: '>=0.10.0', npm: '>2.7.0'}
-    os: [aix, darwin, freebsd, linux, macos, openbsd, sunos, win32, windows]
-
   '@stdlib/stats-base-dists-degenerate-cdf@0.2.2':
     resolution: {integrity: sha512-mjb7ccaRwNPcPe21rhAW4JUTnxGSKs8wbQNF7xPN2vy0qSoQY5t0Tf4zl6C6WvF091skFDZB4bQ1QGOc7brGFw==}
     engines: {node: '>=0.10.0', npm: '>2.7.0'}
@@ -1786,16 +1772,6 @@ packages:
     engines: {node: '>=0.10.0', npm: '>2.7.0'}
     os: [aix, darwin, freebsd, linux, macos, openbsd, sunos, win32, windows]
 
-  '@stdlib/stats-base-dists-f-cdf@0.2.3':
-    resolution: {integrity: sha512-wl74kdmaGjUlFkb2VI5ml/VyZsUB89EkHJi+tTvr281MyM9D0JYd0xaDKai7OnJ4R3S5YhFueQ2hkAjnIDwEkg==}
-    engines: {node: '>=0.10.0', npm: '>2.7.0'}
-    os: [aix, darwin, freebsd, linux, macos, openbsd, sunos, win32, windows]
-
-  '@stdlib/stats-base-dists-gamma-cdf@0.2.2':
-    resolution: {integrity: sha512-xXu2jkr90niX9VgOXFOcDMi7ET/IWD6v8er6twtigR7xF/PGCNwRxKKCWpwkubCtSIklxehtGp62etrbOGSOjg==}
-    engines: {node: '>=0.10.0', npm: '>2.7.0'}
-    os: [aix, darwin, freebsd, linux, macos, openbsd, sunos, win32, windows]
-
   '@stdlib/stats-base-dists-normal-cdf@0.2.2':
     resolution: {integrity: sha512-Vp9A7ZHWfEK81f568sDrgKo9fM1lIScuHD7wc/DF57TtkGP68nu9QFW7myzh+l/ZW4miJq6qud7lWMAPJ35WlQ==}
     engines: {node: '>=0.10.0', npm: '>2.7.0'}
@@ -1803,11 +1779,6 @@ packages:
 
   '@stdlib/stats-base-dists-normal-quantile@0.2.2':
     resolution: {integrity: sha512-Q5M+onelhPhUGC3PEg74MilUXdiCggselIg7nmX6hDdYVqfWPCayY1dpquzltq/BzXBLRXoHCmPjTHIcR5OXNQ==}
-    engines: {node: '>=0.10.0', npm: '>2.7.0'}
-    os: [aix, darwin, freebsd, linux, macos, openbsd, sunos, win32, windows]
-
-  '@stdlib/stats-base-dists-t-cdf@0.2.3':
-    resolution: {integrity: sha512-Y6LUuwknLaewhjnJgMwcZuiD4adx1hzEkbnnrwlqh7Qz+CFyh1D5Ov7ZoyHkcs5djAZcOTaVbn8Ktc+EQ6A7mA==}
     engines: {node: '>=0.10.0', npm: '>2.7.0'}
     os: [aix, darwin, freebsd, linux, macos, openbsd, sunos, win32, windows]
 
@@ -4765,13 +4736,6 @@ snapshots:
     dependencies:
       '@stdlib/utils-define-nonenumerable-read-only-property': 0.2.3
 
-  '@stdlib/stats-base-dists-chisquare-cdf@0.2.2':
-    dependencies:
-      '@stdlib/stats-base-dists-gamma-cdf': 0.2.2
-      '@stdlib/utils-define-nonenumerable-read-only-property': 0.2.3
-    transitivePeerDependencies:
-      - supports-color
-
   '@stdlib/stats-base-dists-degenerate-cdf@0.2.2':
     dependencies:
       '@stdlib/math-base-assert-is-nan': 0.2.3
@@ -4783,27 +4747,6 @@ snapshots:
   '@stdlib/stats-base-dists-degenerate-quantile@0.2.2':
     dependencies:
       '@stdlib/math-base-assert-is-nan': 0.2.3
-      '@stdlib/utils-constant-function': 0.2.3
-      '@stdlib/utils-define-nonenumerable-read-only-property': 0.2.3
-    transitivePeerDependencies:
-      - supports-color
-
-  '@stdlib/stats-base-dists-f-cdf@0.2.3':
-    dependencies:
-      '@stdlib/constants-float64-pinf': 0.2.3
-      '@stdlib/math-base-assert-is-nan': 0.2.3
-      '@stdlib/math-base-special-betainc': 0.2.3
-      '@stdlib/utils-constant-function': 0.2.3
-      '@stdlib/utils-define-nonenumerable-read-only-property': 0.2.3
-    transitivePeerDependencies:
-      - supports-color
-
-  '@stdlib/stats-base-dists-gamma-cdf@0.2.2':
-    dependencies:
-      '@stdlib/constants-float64-pinf': 0.2.3
-      '@stdlib/math-base-assert-is-nan': 0.2.3
-      '@stdlib/math-base-special-gammainc': 0.2.2
-      '@stdlib/stats-base-dists-degenerate-cdf': 0.2.2
       '@stdlib/utils-constant-function': 0.2.3
       '@stdlib/utils-define-nonenumerable-read-only-property': 0.2.3
     transitivePeerDependencies:
@@ -4826,16 +4769,6 @@ snapshots:
       '@stdlib/math-base-special-erfinv': 0.2.1
       '@stdlib/math-base-special-sqrt': 0.2.3
       '@stdlib/stats-base-dists-degenerate-quantile': 0.2.2
-      '@stdlib/utils-constant-function': 0.2.3
-      '@stdlib/utils-define-nonenumerable-read-only-property': 0.2.3
-    transitivePeerDependencies:
-      - supports-color
-
-  '@stdlib/stats-base-dists-t-cdf@0.2.3':
-    dependencies:
-      '@stdlib/math-base-assert-is-nan': 0.2.3
-      '@stdlib/math-base-special-betainc': 0.2.3
-      '@stdlib/math-base-special-pow': 0.3.1
       '@stdlib/utils-constant-function': 0.2.3
       '@stdlib/utils-define-nonenumerable-read-only-property': 0.2.3
     transitivePeerDependencies:
