@@ -1,1 +1,2 @@
-export {};
+export { type RedisExecutorOptions, redisExecutor } from "./coordinator/redisExecutor.js";
+export { type RunningWorker, startWorker, type WorkerOptions } from "./worker/startWorker.js";
