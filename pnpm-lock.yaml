@@ -68,6 +68,10 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+    devDependencies:
+      '@ml/distributed':
+        specifier: workspace:^
+        version: link:../../packages/distributed
 
   bench:
     dependencies:

@@ -6,6 +6,7 @@ import { addCluster } from "./commands/cluster.js";
 import { addLm } from "./commands/lm.js";
 import { addPca } from "./commands/pca.js";
 import { DATA, withSharedFlags } from "./commands/sharedFlags.js";
+import { addWorker } from "./commands/worker.js";
 import {
   type PredictFlags,
   parseLearnerOption,
@@ -87,5 +88,6 @@ export function createProgram(): Command {
   addCluster(program);
   addPca(program);
   addBandit(program);
+  addWorker(program);
   return program;
 }
