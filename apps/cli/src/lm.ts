@@ -1,0 +1,75 @@
+import { setThreads, type Table } from "@ml/core";
+import {
+  backwardElimination,
+  FormulaError,
+  formulaColumns,
+  type GlmModel,
+  glm,
+  type LmModel,
+  lm,
+  type Selection,
+  stepwise,
+} from "@ml/linear";
+import type { LmFlags } from "./commands/lm.js";
+import { prepareOutput, readInput } from "./files.js";
+import { inCommandTerms, shellWord, warn } from "./messages.js";
+import { flagsToRepeat, readTable } from "./readTable.js";
+import { notify, printLines } from "./terminal.js";
+
+type Fit = Pick<Selection<LmModel | GlmModel>, "model"> & Partial<Selection<LmModel | GlmModel>>;
+
+async function readData(
+  path: string,
+  formula: string,
+  flags: LmFlags,
+  onWarning: (message: string) => void,
+): Promise<Table> {
+  const mentioned = formulaColumns(formula);
+  // Columns that the formula does not use are read as text, which cannot fail.
+  const typeOf = (name: string) =>
+    !mentioned || mentioned.includes(name) || name === flags.weights ? undefined : "text";
+  return readTable(await readInput(path), flags, { typeOf, onWarning });
+}
+
+function fit(formula: string, table: Table, { family, link, weights, select }: LmFlags): Fit {
+  const options = { family, link, weights };
+  if (select === "p-value") return backwardElimination(formula, table, options);
+  if (select) return stepwise(formula, table, { ...options, criterion: select });
+  return { model: family || link ? glm(formula, table, options) : lm(formula, table, { weights }) };
+}
+
+async function fitAndReport(dataPath: string, formula: string, flags: LmFlags): Promise<void> {
+  const save = flags.out === undefined ? undefined : prepareOutput(flags.out, [dataPath]);
+  setThreads(flags.threads);
+  const readingWarnings: string[] = [];
+  const table = await readData(dataPath, formula, flags, (message) => {
+    readingWarnings.push(inCommandTerms(message));
+    warn(message);
+  });
+  const { model, steps } = fit(formula, table, flags);
+  const summary = model.summary({ standardErrors: flags.robust ? "HC3" : "classical" });
+  const anova = flags.anova ? model.anova() : undefined;
+  save?.(JSON.stringify(model));
+
+  // The printed summary ends with the warnings, so a terminal that shows it needs them only once.
+  if (flags.json || !process.stdout.isTTY) model.warnings.forEach(warn);
+  const warnings = [...readingWarnings, ...summary.warnings];
+  const report = flags.json
+    ? JSON.stringify({ ...summary, warnings, steps, anova, savedTo: flags.out ?? null }, null, 2)
+    : [steps, summary, anova].filter(Boolean).join("\n\n");
+  printLines(report.split("\n"));
+  if (flags.out === undefined) return;
+  const command = ["ml predict", shellWord(flags.out), "DATA", ...flagsToRepeat(flags)].join(" ");
+  notify(`The model is saved. To predict ${model.response}: ${command}`);
+}
+
+export async function regress(dataPath: string, formula: string, flags: LmFlags): Promise<void> {
+  try {
+    await fitAndReport(dataPath, formula, flags);
+  } catch (error) {
+    if (!(error instanceof FormulaError)) throw error;
+    // Its lines point at the place in the formula, and other errors are kept to one line.
+    `error: ${error.message}`.split("\n").forEach(notify);
+    process.exitCode = 1;
+  }
+}
