@@ -1,0 +1,45 @@
+// Measures `lm` or `glm` on all columns, with the table of coefficients and their errors.
+import { type Features, setThreads, Table } from "@ml/core";
+import { type GlmOptions, glm, lm } from "@ml/linear";
+import { logLoss, rmse } from "@ml/validation";
+import { loadDataset } from "../datasets.js";
+import type { Job, Measurement, Ours } from "../measurement.js";
+import { contain, settle, time, watchMemory } from "../timing.js";
+
+const {
+  data,
+  threads,
+  repeats,
+  learner,
+  options,
+  container = "table",
+}: Job & Ours = JSON.parse(process.argv[2]);
+setThreads(threads);
+const { training, test } = loadDataset(data);
+const columns = training.X.columnNames.map((name) => ({ name, values: training.X.column(name) }));
+const rows = contain(Table.fromColumns([...columns, { name: "y", values: training.y }]), container);
+const testRows = contain(test.X, container);
+const singleRows: Features[] = Array.from({ length: 100 }, (_, row) => test.X.take([row]).toRecords());
+await settle(repeats);
+
+const memoryGrowth = watchMemory();
+const [model, fit] = time(repeats, () => {
+  const fitted = learner === "lm" ? lm("y ~ .", rows) : glm("y ~ .", rows, options as GlmOptions);
+  fitted.summary();
+  return fitted;
+});
+const peakBytes = memoryGrowth();
+const [predicted, predict] = time(3 * repeats, () => model.predict(testRows));
+const ONE_ROW_CALLS = 2000;
+const [, manyRows] = time(2 * repeats, () => {
+  for (let call = 0; call < ONE_ROW_CALLS; call++) model.predict(singleRows[call % singleRows.length]);
+});
+
+const measurement: Measurement = {
+  fit,
+  predict,
+  oneRow: manyRows.map((total) => total / ONE_ROW_CALLS),
+  loss: learner === "lm" ? rmse(test.y, predicted) : logLoss(test.y, predicted),
+  peakBytes,
+};
+console.log(JSON.stringify(measurement));
