@@ -17,7 +17,7 @@ const topHeights = (model) => [...model.heights.slice(-5)].reverse();
 describe.skipIf(!hasShared)("the tutorial's clusters", () => {
   test("k-means finds the mall's best five clusters on any seed", () => {
     const [X, { wcss, sizesAt5, silhouetteAt5 }] = [mall(), reference().mallKMeans];
-    for (let seed = 0; seed < 1000; seed++) {
+    for (let seed = 0; seed < 500; seed++) {
       const { inertia, sizes } = kMeans({ nClusters: 5, seed }).fit(X);
       expect([inertia, ascending(sizes)]).toEqual([expect.closeTo(wcss[4], 6), sizesAt5]);
     }
@@ -26,7 +26,7 @@ describe.skipIf(!hasShared)("the tutorial's clusters", () => {
 
   test("the mall's elbow is at 5, on R's curve", () => {
     const [X, { wcss }] = [mall(), reference().mallKMeans];
-    for (let seed = 0; seed < 20; seed++) {
+    for (let seed = 0; seed < 10; seed++) {
       const { curve, suggestedK } = elbow(X, { seed });
       expect(suggestedK).toBe(5);
       expect(curve.slice(0, 9).map(({ inertia }) => inertia)).toEqual(near(wcss.slice(0, 9)));

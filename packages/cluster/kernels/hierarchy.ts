@@ -13,4 +13,4 @@ export {
   WEIGHTED,
 } from "./hierarchy/distanceMatrix";
 export { approachTree, joinTree, TREE_BLOCK_ROWS, TREE_TASK_ROWS } from "./hierarchy/spanningTree";
-export { findWardNeighbors, QUERIES_PER_TASK } from "./hierarchy/wardSearch";
+export { findOneWardNeighbor, findWardNeighbors, QUERIES_PER_TASK } from "./hierarchy/wardSearch";

@@ -6,5 +6,5 @@ export type { Linkage } from "./hierarchy/link.js";
 export type { HierarchicalModel } from "./hierarchy/model.js";
 export { type Elbow, type ElbowOptions, type ElbowPoint, elbow } from "./kMeans/elbow.js";
 export { kMeans } from "./kMeans/kMeans.js";
-export type { KMeansModel } from "./kMeans/model.js";
+export type { ClusterSummary, KMeansModel } from "./kMeans/model.js";
 export type { KMeansOptions } from "./kMeans/options.js";

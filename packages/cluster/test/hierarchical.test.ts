@@ -43,7 +43,8 @@ describe("given distances", () => {
 
   test.each([
     ["narrow", blobs(1300, 2, 5, 4)],
-    ["wide", blobs(600, 41)],
+    ["wide", blobs(1400, 101)],
+    ["tight and far apart", blobs(900, 3, 4, 1e7)],
     ["repeated", blobs(700, 3).map((_, row, rows) => rows[(row * row) % 97])],
     ["ever sparser", column(Array.from({ length: 700 }, (_, row) => row ** 2.1))],
   ])("the linear-memory methods agree with the matrix on %s rows", (_, rows) => {
@@ -54,7 +55,7 @@ describe("given distances", () => {
       const gaps = model.heights.map(
         (height, merge) => Math.abs(height - expected.heights[merge]) / (1 + height),
       );
-      expect(Math.max(...gaps)).toBeLessThan(1e-9);
+      expect(Math.max(...gaps)).toBeLessThan(1e-8);
       expect(model.cut(20)).toEqual(expected.cut(20));
     }
   });

@@ -50,6 +50,7 @@ describe("Lloyd's algorithm", () => {
       totalSumOfSquares: expect.closeTo(155.2, 10),
       betweenSumOfSquares: expect.closeTo(145.2, 10),
     });
+    expect(model.summary()[1]).toEqual({ cluster: 1, size: 3, withinSumOfSquares: 8, center: [12] });
   });
 
   test("a whole weight repeats its row, and a weight of 0 removes it", () => {
@@ -104,6 +105,12 @@ describe("starts", () => {
       return steps;
     }
     expect([startsFor(200), startsFor(20_000)]).toEqual([10, 1]);
+  });
+
+  test("a model's centres can start another fit", () => {
+    const rows = blobs(100, 2);
+    const { centers, labels } = kMeans({ nClusters: 3 }).fit(rows);
+    expect(kMeans({ nClusters: 3, init: centers }).fit(rows)).toMatchObject({ labels, iterations: 1 });
   });
 
   test("given centres must fit the options and X", () => {
@@ -177,7 +184,9 @@ describe("elbow", () => {
   });
 
   test("says when there is no elbow", () => {
-    expect(elbow(blobs(1000, 10)).warnings).toEqual([expect.stringContaining("no clear elbow")]);
+    expect(elbow(blobs(1000, 10), { nInit: 3 }).warnings).toEqual([
+      expect.stringContaining("no clear elbow"),
+    ]);
   });
 
   test("copes with few distinct rows", () => {

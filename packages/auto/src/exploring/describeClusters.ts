@@ -1,5 +1,5 @@
 import type { Label } from "@ml/core";
-import { countOf, describeValue } from "@ml/core/authoring";
+import { alignColumns, countOf, printable } from "@ml/core/authoring";
 import { describeExploration, titled } from "./describeExploration.js";
 import type { ClusteringReport } from "./exploreClusters.js";
 import type { ExplorationPlan } from "./planExploration.js";
@@ -8,9 +8,11 @@ const MOST_CLUSTERS_SHOWN = 20;
 const MOST_COLUMNS_SHOWN = 6;
 const MOST_TEXT_LENGTH = 24;
 
+const indented = (text: string) => text.split("\n").map((line) => `  ${line}`);
+
 /** The user's text, short and with its control characters escaped. */
 function shortened(text: string): string {
-  const plain = describeValue(text).slice(1, -1);
+  const plain = printable(text);
   return plain.length > MOST_TEXT_LENGTH ? `${plain.slice(0, MOST_TEXT_LENGTH - 1)}…` : plain;
 }
 
@@ -39,13 +41,12 @@ function describeProfiles(
         ...names.map((name) => formatTypical(typical[name], X.columnType(name))),
       ]),
   ];
-  const widths = table[0].map((_, column) => Math.max(...table.map((cells) => cells[column].length)));
   const which =
     names.length < separatingColumns.length ? `, in the ${names.length} columns that differ most` : "";
   const hiddenCount = clusters.length - largest.size;
   return [
     `Each cluster's mean or commonest level${which}`,
-    ...table.map((cells) => cells.map((cell, column) => cell.padStart(widths[column] + 2)).join("")),
+    ...indented(alignColumns(table, () => false)),
     ...(hiddenCount > 0 ? [`  and ${countOf(hiddenCount, "smaller cluster")}`] : []),
   ];
 }
@@ -64,7 +65,7 @@ export function describeClusters(plan: ExplorationPlan, report: ClusteringReport
     ...describeExploration(plan),
     ...titled("Method", [description]),
     ...titled("Quality", quality),
-    ...(elbow ? ["", ...String(elbow).replace(/^/gm, "  ").split("\n")] : []),
+    ...(elbow ? ["", ...indented(String(elbow))] : []),
     "",
     ...describeProfiles(plan, report),
   ];

@@ -1,6 +1,6 @@
 import { type ElbowPoint, kMeans, silhouette } from "@ml/cluster";
 import { type Clusterer, type ClusterModel, type FitOptions, Matrix, pipeline, toMatrix } from "@ml/core";
-import { isPlainObject, option, resolveOptions } from "@ml/core/authoring";
+import { isPlainObject, option, printing, resolveOptions } from "@ml/core/authoring";
 import { takeRows } from "@ml/core/neighbors";
 import { CLUSTERING_METHODS, type FittedMethod } from "./clusteringMethods.js";
 import type { ExplorationPlan } from "./planExploration.js";
@@ -70,7 +70,7 @@ export function exploreClusters(
   const report = {
     method,
     description,
-    elbow: search ? { curve: search.curve, suggestedK: search.suggestedK, toString: search.toString } : null,
+    elbow: search ? printing({ curve: search.curve, suggestedK: search.suggestedK }, search.toString) : null,
     betweenShare,
     silhouette: sampledSilhouette(X, model.labels, learnerOptions.metric),
     ...profileClusters(plan.X, model.labels),

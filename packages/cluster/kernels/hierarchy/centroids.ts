@@ -18,9 +18,10 @@ export class Centroids {
   slotCount: i32;
   /** By slot. */
   clusters: Span<i32>;
-  inverseSizes: Span<f64>;
-  /** Each leaf's centroids, column by column. An empty slot is infinitely far away. */
-  leafCells: Span<f64>;
+  inverseSizes: Span<f32>;
+  squaredLengths: Span<f64>;
+  /** Each leaf's centroids in 32 bits, column by column. An empty slot has a NaN, which passes no test. */
+  leafCells: Span<f32>;
 
   /** For each branch and column: the low sides of its leaves' boxes, then the high sides. */
   boxes: Span<f64>;
@@ -40,7 +41,7 @@ export class Centroids {
     return this.cells.from(cluster * this.width);
   }
 
-  @inline leaf(leaf: i32): Span<f64> {
+  @inline leaf(leaf: i32): Span<f32> {
     return this.leafCells.from(leaf * LEAF_SIZE * this.width);
   }
 
@@ -67,22 +68,25 @@ export class Centroids {
     const leaf = slot / LEAF_SIZE;
     const centroid = this.centroid(cluster);
     const cells = this.leaf(leaf).from(slot % LEAF_SIZE);
+    let squaredLength: f64 = 0;
     let side = this.boxOf(leaf);
     for (let column = 0; column < this.width; column++) {
       const value = centroid[column];
-      cells[column * LEAF_SIZE] = value;
+      cells[column * LEAF_SIZE] = <f32>value;
+      squaredLength += value * value;
       if (value < side[0]) side[0] = value;
       if (value > side[LEAVES_PER_BRANCH]) side[LEAVES_PER_BRANCH] = value;
       side = side.from(2 * LEAVES_PER_BRANCH);
     }
     this.slots[cluster] = slot;
-    this.inverseSizes[slot] = 1 / this.sizes[cluster];
-    this.greatestInverses[leaf] = max(this.greatestInverses[leaf], this.inverseSizes[slot]);
+    this.squaredLengths[slot] = squaredLength;
+    this.inverseSizes[slot] = <f32>(1 / this.sizes[cluster]);
+    this.greatestInverses[leaf] = max(this.greatestInverses[leaf], 1 / this.sizes[cluster]);
     this.lowestClusters[leaf] = min(this.lowestClusters[leaf], cluster);
   }
 
   @inline vacate(slot: i32): void {
-    this.leaf(slot / LEAF_SIZE)[slot % LEAF_SIZE] = Infinity;
+    this.leaf(slot / LEAF_SIZE)[slot % LEAF_SIZE] = f32.NaN;
   }
 }
 
@@ -95,8 +99,8 @@ export function arrangeCentroids(job: Centroids): void {
     count += i32(job.sizes[clusters[slot]] > 0);
   }
   job.slotCount = count;
-  // The inverse sizes are about to be written anew, so their array can hold the keys.
-  orderSpatially(job.cells, job.width, clusters, count, LEAF_SIZE, job.inverseSizes);
+  // The lengths are about to be written anew, so their array can hold the keys.
+  orderSpatially(job.cells, job.width, clusters, count, LEAF_SIZE, job.squaredLengths);
   for (let leaf = 0; leaf < job.branchCount * LEAVES_PER_BRANCH; leaf++) job.clearLeaf(leaf);
   for (let slot = 0; slot < count; slot++) job.place(clusters[slot], slot);
   for (let slot = count; slot % LEAF_SIZE !== 0; slot++) job.vacate(slot);

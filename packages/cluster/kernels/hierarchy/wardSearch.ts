@@ -1,11 +1,12 @@
 // Merging clusters a and b adds |a − b|² / (1/size a + 1/size b) to the within-cluster sum of squares.
 // A cluster's neighbour is the one for which that cost is least; of several, the lowest, as in R.
-import { squaredSums } from "@ml/core/kernels/neighbors/distances";
 import { Span } from "@ml/core/kernels/span";
+import { squaredGap } from "../squaredGap";
 import { Centroids, LEAF_SIZE, LEAVES_PER_BRANCH } from "./centroids";
+import { screenLeaf } from "./leafScreen";
 
 export const QUERIES_PER_TASK: i32 = 32;
-/** Above any cost, and below the infinite distance of an empty slot. */
+/** Above any cost, and below the infinite gap to an empty leaf. */
 const NO_COST_YET: f64 = 1e200;
 /** Covers the rounding between comparing products and comparing quotients. */
 const SLACK: f64 = 1.000000000001;
@@ -19,7 +20,7 @@ class WardSearch {
   /** By query. */
   neighbors: Span<i32>;
   costs: Span<f64>;
-  /** Two leaves' worth of numbers for each thread. */
+  /** A leaf's worth of numbers for each thread. */
   scratch: Span<f64>;
 }
 
@@ -53,84 +54,84 @@ function measureBoxes(point: Span<f64>, width: i32, boxes: Span<f64>, gaps: Span
   gaps.setVector(6, sums6);
 }
 
-/** A bit for each of `count` places whose squared distance and inverse size allow a cost of at most `cost`. */
-function withinCost(squares: Span<f64>, inverses: Span<f64>, count: i32, ownInverse: f64, cost: f64): i32 {
+/** A bit for each leaf of a branch whose squared gap and smallest cluster allow a cost of at most `cost`. */
+function leavesWithin(gaps: Span<f64>, inverses: Span<f64>, ownInverse: f64, cost: f64): i32 {
   const own = f64x2.splat(ownInverse);
   const limit = f64x2.splat(cost * SLACK);
   let bits = 0;
-  let place = 0;
-  do {
-    const reach = f64x2.mul(limit, f64x2.add(own, inverses.vector(place)));
-    bits |= i64x2.bitmask(f64x2.le(squares.vector(place), reach)) << place;
-    place += 2;
-  } while (place < count);
+  for (let leaf = 0; leaf < LEAVES_PER_BRANCH; leaf += 2) {
+    const reach = f64x2.mul(limit, f64x2.add(own, inverses.vector(leaf)));
+    bits |= i64x2.bitmask(f64x2.le(gaps.vector(leaf), reach)) << leaf;
+  }
   return bits;
 }
 
-function searchLeaf(job: WardSearch, query: i32, leaf: i32, ownInverse: f64, squares: Span<f64>): void {
+function searchLeaf(job: WardSearch, query: i32, leaf: i32): void {
   const centroids = job.centroids;
   const own = job.queries[query];
-  const inverses = centroids.inverseSizes.from(leaf * LEAF_SIZE);
-  squaredSums(centroids.centroid(own), centroids.leaf(leaf), LEAF_SIZE, centroids.width, squares);
+  const point = centroids.centroid(own);
   for (
-    let bits = withinCost(squares, inverses, LEAF_SIZE, ownInverse, job.costs[query]);
+    let bits = screenLeaf(centroids, centroids.slots[own], leaf, job.costs[query]);
     bits;
     bits &= bits - 1
   ) {
-    const place = ctz(bits);
-    const cluster = centroids.clusters[leaf * LEAF_SIZE + place];
-    const cost = squares[place] / (ownInverse + inverses[place]);
-    const isBetter = cost < job.costs[query] || (cost === job.costs[query] && cluster < job.neighbors[query]);
-    if (isBetter && cluster !== own) {
+    const other = centroids.clusters[leaf * LEAF_SIZE + ctz(bits)];
+    const square = squaredGap(point, centroids.centroid(other), centroids.width);
+    const cost = square / (1 / centroids.sizes[own] + 1 / centroids.sizes[other]);
+    const isBetter = cost < job.costs[query] || (cost === job.costs[query] && other < job.neighbors[query]);
+    if (isBetter && other !== own) {
       job.costs[query] = cost;
-      job.neighbors[query] = cluster;
+      job.neighbors[query] = other;
     }
   }
 }
 
-function searchBranch(job: WardSearch, query: i32, branch: i32, ownSlot: i32, scratch: Span<f64>): void {
+function searchBranch(job: WardSearch, query: i32, branch: i32, gaps: Span<f64>): void {
   const centroids = job.centroids;
+  const own = job.queries[query];
   const firstLeaf = branch * LEAVES_PER_BRANCH;
-  const ownInverse = centroids.inverseSizes[ownSlot];
   const inverses = centroids.greatestInverses.from(firstLeaf);
-  measureBoxes(
-    centroids.centroid(job.queries[query]),
-    centroids.width,
-    centroids.branchBoxes(branch),
-    scratch,
-  );
+  measureBoxes(centroids.centroid(own), centroids.width, centroids.branchBoxes(branch), gaps);
   for (
-    let bits = withinCost(scratch, inverses, LEAVES_PER_BRANCH, ownInverse, job.costs[query]);
+    let bits = leavesWithin(gaps, inverses, 1 / centroids.sizes[own], job.costs[query]);
     bits;
     bits &= bits - 1
   ) {
     const leaf = firstLeaf + ctz(bits);
     // Among many equal rows, only a lower one can be an improvement.
     const cannotImprove = job.costs[query] === 0 && centroids.lowestClusters[leaf] >= job.neighbors[query];
-    if (leaf !== ownSlot / LEAF_SIZE && !cannotImprove) {
-      searchLeaf(job, query, leaf, ownInverse, scratch.from(LEAF_SIZE));
-    }
+    if (leaf !== centroids.slots[own] / LEAF_SIZE && !cannotImprove) searchLeaf(job, query, leaf);
   }
 }
 
-export function findWardNeighbors(job: WardSearch, task: i32, thread: i32): void {
+/** Searches every `step`th branch from `offset` on, for the queries from `first` up to `end`. */
+function searchBranches(job: WardSearch, first: i32, end: i32, offset: i32, step: i32, thread: i32): void {
   const centroids = job.centroids;
-  const scratch = job.scratch.from(2 * LEAF_SIZE * thread);
-  const first = task * QUERIES_PER_TASK;
-  const end = min(job.queryCount, first + QUERIES_PER_TASK);
+  const scratch = job.scratch.from(LEAF_SIZE * thread);
   for (let query = first; query < end; query++) {
     const slot = centroids.slots[job.queries[query]];
     job.costs[query] = NO_COST_YET;
-    searchLeaf(job, query, slot / LEAF_SIZE, centroids.inverseSizes[slot], scratch);
+    searchLeaf(job, query, slot / LEAF_SIZE);
   }
   // Flipping ever higher bits of the first query's branch moves outward through the tree, so the costs
   // fall early. The queries take each branch in turn, while it is in the cache.
   const home = centroids.slots[job.queries[first]] / (LEAF_SIZE * LEAVES_PER_BRANCH);
   const branchCount = centroids.branchCount;
   for (let flips = 0; flips < 2 * branchCount; flips++) {
-    if ((home ^ flips) >= branchCount) continue;
+    const branch = home ^ flips;
+    if (branch >= branchCount || branch % step !== offset) continue;
     for (let query = first; query < end; query++) {
-      searchBranch(job, query, home ^ flips, centroids.slots[job.queries[query]], scratch);
+      searchBranch(job, query, branch, scratch);
     }
   }
+}
+
+export function findWardNeighbors(job: WardSearch, task: i32, thread: i32): void {
+  const first = task * QUERIES_PER_TASK;
+  searchBranches(job, first, min(job.queryCount, first + QUERIES_PER_TASK), 0, 1, thread);
+}
+
+/** The queries are copies of one cluster, and each searches a share of the branches. */
+export function findOneWardNeighbor(job: WardSearch, task: i32, thread: i32): void {
+  searchBranches(job, task, task + 1, task, job.queryCount, thread);
 }

@@ -1,5 +1,6 @@
 import { Span } from "@ml/core/kernels/span";
-import { floorOf, narrow, paddedWidth, squaredGap } from "./rows";
+import { squaredGap } from "../squaredGap";
+import { floorOf, narrow, paddedWidth } from "./rows";
 
 /** The centres that are compared with rows at once. */
 export const PANEL_CENTERS: i32 = 8;

@@ -1,6 +1,7 @@
 import { Span } from "@ml/core/kernels/span";
+import { squaredGap } from "../squaredGap";
 import { Partition } from "./partition";
-import { squaredGap, TASK_ROWS } from "./rows";
+import { TASK_ROWS } from "./rows";
 
 @unmanaged
 class Measuring {

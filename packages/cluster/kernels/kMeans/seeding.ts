@@ -1,9 +1,10 @@
 // The passes of greedy k-means++: a panel of candidates is tried on all rows, and the best becomes a seed.
 import { Span } from "@ml/core/kernels/span";
 import { orderSpatially } from "../spatialOrder";
+import { squaredGap } from "../squaredGap";
 import { Centers, PANEL_CENTERS } from "./centers";
 import { Partition } from "./partition";
-import { squaredGap, TASK_ROWS } from "./rows";
+import { TASK_ROWS } from "./rows";
 import { fillTile, TILE_ROWS } from "./tile";
 
 @unmanaged

@@ -4,8 +4,9 @@
 //
 // where W and W' are the weights of its own and the other cluster. That may hold although c is the nearer.
 import { squaredSums } from "@ml/core/kernels/neighbors/distances";
+import { squaredGap } from "../squaredGap";
 import { Bounds } from "./partition";
-import { paddedWidth, squaredGap } from "./rows";
+import { paddedWidth } from "./rows";
 import { Totals } from "./totals";
 
 /** A transfer must gain more than rounding could. */

@@ -4,6 +4,7 @@ import type { Points } from "../frame.js";
 import {
   arrangeCentroids,
   Centroids,
+  findOneWardNeighbor,
   findWardNeighbors,
   LEAF_SIZE,
   LEAVES_PER_BRANCH,
@@ -15,8 +16,9 @@ import type { MergeLog } from "./mergeLog.js";
 import { type Clusters, mergeAlongChain } from "./neighborChain.js";
 
 const ONCE = { tasks: 1, nanoseconds: 0 };
-/** Rounds stop once they have compared this many times n² pairs, or merge less than this share of the clusters. */
-const ROUNDS_BUDGET = 6;
+const NANOSECONDS_PER_SHARE = 8000;
+/** Rounds stop at one that needs more searches than this for each merge, or merges less than this share of the clusters. */
+const MOST_SEARCHES_PER_MERGE = 10;
 const LEAST_MERGED_SHARE = 0.005;
 
 class WardClusters implements Clusters {
@@ -46,8 +48,9 @@ class WardClusters implements Clusters {
       slots: arena.allocate(Int32Array, rowCount),
       slotCount: rowCount,
       clusters: this.#bySlot,
-      inverseSizes: arena.allocate(Float64Array, rowCount + LEAF_SIZE),
-      leafCells: arena.allocate(Float64Array, (rowCount + LEAF_SIZE) * width),
+      inverseSizes: arena.allocate(Float32Array, rowCount + LEAF_SIZE),
+      squaredLengths: arena.allocate(Float64Array, rowCount),
+      leafCells: arena.allocate(Float32Array, (rowCount + LEAF_SIZE) * width),
       boxes: arena.allocate(Float64Array, 2 * leafCount * width),
       greatestInverses: arena.allocate(Float64Array, leafCount),
       lowestClusters: arena.allocate(Int32Array, leafCount),
@@ -60,7 +63,7 @@ class WardClusters implements Clusters {
       queries: this.#queries,
       neighbors: this.neighbors,
       costs: this.costs,
-      scratch: arena.allocate(Float64Array, 2 * LEAF_SIZE * arena.threadCount),
+      scratch: arena.allocate(Float64Array, LEAF_SIZE * arena.threadCount),
     });
   }
 
@@ -75,14 +78,27 @@ class WardClusters implements Clusters {
     this.#search.queryCount = queries.length;
     this.arena.run(findWardNeighbors, this.#search, {
       tasks: Math.ceil(queries.length / QUERIES_PER_TASK),
-      nanoseconds: (queries.length * this.#count * this.points.width) / 16,
+      nanoseconds: queries.length * this.#nanosecondsPerSearch(),
     });
   }
 
   nearestTo(cluster: number): number {
     if (2 * this.#count < this.#centroids.slotCount) this.arrange();
-    this.search([cluster]);
-    return this.neighbors.view[0];
+    const nanoseconds = this.#nanosecondsPerSearch();
+    const tasks = Math.min(
+      this.arena.threadCount,
+      Math.ceil(nanoseconds / NANOSECONDS_PER_SHARE),
+      this.#count,
+    );
+    this.#queries.view.fill(cluster, 0, tasks);
+    this.#search.queryCount = tasks;
+    this.arena.run(findOneWardNeighbor, this.#search, { tasks, nanoseconds });
+    const [found, costs] = [this.neighbors.view, this.costs.view];
+    let best = 0;
+    for (let task = 1; task < tasks; task++) {
+      if ((costs[task] - costs[best] || found[task] - found[best]) < 0) best = task;
+    }
+    return found[best];
   }
 
   /** The height is √(2 × the added sum of squares): for two rows, their distance. */
@@ -100,6 +116,10 @@ class WardClusters implements Clusters {
     this.#count--;
     return height;
   }
+
+  #nanosecondsPerSearch(): number {
+    return (this.#count * this.points.width) / 16;
+  }
 }
 
 /**
@@ -111,7 +131,6 @@ function mergeInRounds(clusters: WardClusters, log: MergeLog): void {
   const neighbors = new Int32Array(rowCount);
   const isCopy = new Uint8Array(rowCount);
   const hasChanged = new Uint8Array(rowCount).fill(1);
-  let budget = ROUNDS_BUDGET * rowCount ** 2;
   while (log.clusterCount > 1) {
     const present = clusters.arrange();
     const queries = present.filter((cluster) => hasChanged[cluster] || hasChanged[neighbors[cluster]]);
@@ -132,8 +151,9 @@ function mergeInRounds(clusters: WardClusters, log: MergeLog): void {
       hasChanged[neighbor] = 1;
       hasChanged[cluster] = 1;
     }
-    budget -= queries.length * present.length;
-    if (budget < 0 || present.length - log.clusterCount < LEAST_MERGED_SHARE * present.length) return;
+    const mergeCount = present.length - log.clusterCount;
+    if (mergeCount < Math.max(queries.length / MOST_SEARCHES_PER_MERGE, LEAST_MERGED_SHARE * present.length))
+      return;
   }
 }
 

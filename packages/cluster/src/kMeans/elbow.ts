@@ -1,5 +1,15 @@
 import type { Features, FitOptions } from "@ml/core";
-import { checkFitOptions, option, readDesign, resolveOptions, sum, withArena } from "@ml/core/authoring";
+import {
+  alignColumns,
+  checkFitOptions,
+  option,
+  printing,
+  printingRows,
+  readDesign,
+  resolveOptions,
+  sum,
+  withArena,
+} from "@ml/core/authoring";
 import { modelOf } from "./kMeans.js";
 import type { KMeansModel } from "./model.js";
 import { type KMeansOptions, kMeansRules, startCount } from "./options.js";
@@ -35,8 +45,8 @@ export interface Elbow {
   toString(): string;
 }
 
-/** A poor start at one k would put a false bend in the curve, so it gets more starts than a single fit. */
-const EFFORT = 10;
+/** A poor start at one k would put a false bend in the curve, so small data gets more starts than a single fit. */
+const MOST_STARTS = 100;
 /** Evenly spread rows reach ln 2 / ln 1.5 = 1.7 in one dimension. */
 const CLEAR_SHARPNESS = 2;
 
@@ -48,7 +58,7 @@ function solveAfter(
   signal?: AbortSignal,
 ): Solution {
   const { rowCount, width } = problem.points;
-  const solution = solve(problem, options, startCount(options, rowCount, width, EFFORT), { signal });
+  const solution = solve(problem, options, startCount(options, rowCount, width, MOST_STARTS), { signal });
   if (!previous || sum(solution.within) < sum(previous.within)) return solution;
   const givenCenters = new Float64Array(solution.centers.length).fill(FARTHEST_CENTER);
   givenCenters.set(previous.centers);
@@ -81,9 +91,8 @@ function formatCurve(curve: readonly ElbowPoint[], suggestedK: number): string {
       sharpness?.toFixed(2) ?? "",
     ]),
   ];
-  const widths = table[0].map((_, column) => Math.max(...table.map((cells) => cells[column].length)));
-  const lines = table.map((cells) => cells.map((cell, column) => cell.padStart(widths[column])).join("  "));
-  return lines.map((line, k) => (k === suggestedK ? `${line}  ← suggested` : line.trimEnd())).join("\n");
+  const lines = alignColumns(table, () => false).split("\n");
+  return lines.map((line, k) => (k === suggestedK ? `${line}  ← suggested` : line)).join("\n");
 }
 
 function describeCurve(inertias: readonly number[], sharpnesses: readonly (number | null)[]): ElbowPoint[] {
@@ -130,12 +139,12 @@ export function elbow(X: Features, options: Partial<ElbowOptions> = {}): Elbow {
     );
     const isClear = inertias[0] === 0 || (sharpest.sharpness ?? 0) >= CLEAR_SHARPNESS;
     const doubt = `The curve has no clear elbow up to k = ${curve.length}, so k = ${sharpest.k} is a weak suggestion.`;
-    return Object.freeze({
-      curve,
+    const result = {
+      curve: printingRows(curve),
       suggestedK: sharpest.k,
       model: modelOf(rows.design, problem, solutions[sharpest.k - 1]),
       warnings: isClear ? [] : [doubt],
-      toString: () => formatCurve(curve, sharpest.k),
-    });
+    };
+    return Object.freeze(printing(result, () => formatCurve(curve, sharpest.k)));
   });
 }

@@ -6,6 +6,7 @@ import {
   type DesignRows,
   packArray,
   parseSaved,
+  printingRows,
   requireSound,
   savedArray,
   savedNumber,
@@ -19,6 +20,13 @@ import * as v from "valibot";
 import { countLabels } from "../labels.js";
 import { distancesToCenters, type FramedCenters, nearestCenters } from "./newRows.js";
 import { FORMAT } from "./options.js";
+
+export interface ClusterSummary {
+  readonly cluster: number;
+  readonly size: number;
+  readonly withinSumOfSquares: number;
+  readonly center: readonly number[];
+}
 
 /** `predict` gives the nearest centre; of several, the first. Sums of squares are weighted. */
 export interface KMeansModel extends ClusterModel {
@@ -38,6 +46,8 @@ export interface KMeansModel extends ClusterModel {
   /** Those of the start that was kept. */
   readonly iterations: number;
   readonly converged: boolean;
+  /** A plain row for each cluster. */
+  summary(): ClusterSummary[];
   /** Each row's distance to every centre. */
   transform(X: Features, options?: PredictOptions): Matrix;
 }
@@ -64,6 +74,7 @@ export function createModel({
   const { origin, unit } = centers.frame;
   const { schema, width } = design;
   const clusterCount = within.length;
+  const sizes = countLabels(labels, clusterCount);
   const inertia = sum(within);
   const restored = centers.cells.map((cell, place) => origin[place % width] + cell * unit);
   const distanceColumns = Array.from(within, (_, cluster) => columnInfo(`cluster${cluster}`));
@@ -86,12 +97,21 @@ export function createModel({
     clusterCount,
     // Typed arrays cannot be frozen, so the caller gets copies.
     labels: labels.slice(),
-    centers: new Matrix(restored, [clusterCount, width], design.outputSchema),
-    sizes: countLabels(labels, clusterCount),
+    centers: new Matrix(restored.slice(), [clusterCount, width], design.outputSchema),
+    sizes,
     inertia,
     withinSumOfSquares: Object.freeze(Array.from(within)),
     betweenSumOfSquares: Math.max(0, total - inertia),
     totalSumOfSquares: total,
+    summary: () =>
+      printingRows(
+        sizes.map((size, cluster) => ({
+          cluster,
+          size,
+          withinSumOfSquares: within[cluster],
+          center: Array.from(restored.subarray(cluster * width, (cluster + 1) * width)),
+        })),
+      ),
     predict: onRows((rows) => nearestCenters(centers, rows)),
     transform: onRows((rows) => distancesToCenters(centers, rows, schemaOf(distanceColumns, true))),
     toJSON: () =>

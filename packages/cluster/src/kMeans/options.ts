@@ -51,17 +51,15 @@ export function checkOptions({ nClusters, init }: KMeansOptions): void {
 /** The restarts together get about this much work, counted as rows × clusters × (columns + 8). */
 const RESTART_BUDGET = 5e6;
 
-/** `effort` multiplies what "auto" allows. */
+/** "auto" gives up to `most` starts. */
 export function startCount(
   { nInit, init, nClusters }: KMeansOptions,
   rowCount: number,
   width: number,
-  effort = 1,
+  most = 10,
 ): number {
   if (typeof init !== "string") return 1;
   if (nInit !== "auto") return nInit;
-  return Math.max(
-    1,
-    Math.min(10 * effort, Math.floor((effort * RESTART_BUDGET) / (rowCount * nClusters * (width + 8)))),
-  );
+  const affordable = Math.floor(RESTART_BUDGET / (rowCount * nClusters * (width + 8)));
+  return Math.max(1, Math.min(most, affordable));
 }
