@@ -26,7 +26,10 @@ end
 local function follow(key) redis.call("PEXPIRE", key, redis.call("PTTL", data)) end
 local function expireWithData()
   if redis.call("EXISTS", data) == 0 then eachTaskKey(follow) end
-  for place = 2, #KEYS do follow(KEYS[place]) end
+  for place = 2, #KEYS do
+    -- That key has its own short life, and BullMQ looks for no stalled task while it exists.
+    if KEYS[place] ~= base .. "stalled-check" then follow(KEYS[place]) end
+  end
 end`;
 
 const SCRIPTS = {
