@@ -25,6 +25,8 @@ export interface PlanOptions {
   readonly writtenTarget?: (target: string) => Column;
 }
 
+export const PLAN_OPTIONS = ["target", "task", "drop", "keep", "writtenTarget"] as const;
+
 /** What is to be learned from what, and why. */
 export interface TrainingPlan {
   readonly target: string;

@@ -1,11 +1,19 @@
 // Scores a model on rows that it has not seen, beside the best constant for its training rows.
 import { type ClassifierModel, type Label, Matrix, type RegressorModel, type Table } from "@ml/core";
-import { classTotals, countOf, likeliestClasses, moments, readClasses } from "@ml/core/authoring";
+import {
+  classTotals,
+  countOf,
+  likeliestClasses,
+  moments,
+  printingRows,
+  readClasses,
+} from "@ml/core/authoring";
 import {
   accuracy,
   type ConfusionMatrix,
   confusionMatrix,
   logLoss,
+  type PredictionTask,
   r2,
   rmse,
   rocAuc,
@@ -31,64 +39,77 @@ export interface HeldOutScores {
   readonly confusionMatrix?: ConfusionMatrix;
 }
 
-type Split = SupervisedSplit<Table, TrainingPlan["y"]>;
-type Comparison = Omit<HeldOutScores, "trainRowCount" | "testRowCount">;
+export type Split = SupervisedSplit<Table, TrainingPlan["y"]>;
+type Targets = TrainingPlan["y"];
+type Scores = ReadonlyMap<MetricName, number | null>;
 
 const ROWS_FOR_A_STEADY_SCORE = 30;
-
-const varies = (values: TrainingPlan["y"]) => values.some((value) => value !== values[0]);
-
-/** A function that applies a metric to the model's output and to the baseline's. */
-function comparing<Output>(model: Output, baseline: Output) {
-  return (metric: MetricName, measure: (output: Output) => number | null): Score => ({
-    metric,
-    model: measure(model),
-    baseline: measure(baseline),
-  });
-}
-
 // Levels that only the held-out rows have are an accident of the split, and no news to the user.
 const QUIETLY = { onWarning: () => {} };
 
-function compareClassifier(model: ClassifierModel, { XTest, yTrain, yTest }: Split): Comparison {
-  const { classes } = model;
-  const shares = classTotals(readClasses<Label>(yTrain, "y").codes, classes.length).map(
-    (total) => total / yTrain.length,
-  );
-  const constant = Matrix.zeros(yTest.length, classes.length);
-  for (let row = 0; row < yTest.length; row++) constant.data.set(shares, row * classes.length);
-  const probabilities = model.predictProba(XTest, QUIETLY);
-  const labelsOf = ({ data }: Matrix) => likeliestClasses(data, classes);
-  const compare = comparing(probabilities, constant);
-  return {
-    baselinePrediction: likeliestClasses(shares, classes)[0],
-    scores: [
-      compare("accuracy", (output) => accuracy(yTest, labelsOf(output))),
-      compare("logLoss", (output) => logLoss(yTest, output, { classes })),
-      compare("rocAuc", (output) => (varies(yTest) ? rocAuc(yTest, output, { classes }) : null)),
-    ],
-    confusionMatrix: confusionMatrix<Label>(yTest, labelsOf(probabilities), { classes }),
-  };
+const varies = (values: Targets) => values.some((value) => value !== values[0]);
+
+function scoreProbabilities(truth: Targets, probabilities: Matrix, classes: readonly Label[]): Scores {
+  return new Map([
+    ["accuracy", accuracy(truth, likeliestClasses(probabilities.data, classes))],
+    ["logLoss", logLoss(truth, probabilities, { classes })],
+    ["rocAuc", varies(truth) ? rocAuc(truth, probabilities, { classes }) : null],
+  ]);
 }
 
-function compareRegressor(model: RegressorModel, split: Split): Comparison {
-  const truth = split.yTest as Float64Array;
-  const { mean } = moments(split.yTrain as Float64Array);
-  const compare = comparing(model.predict(split.XTest, QUIETLY), new Float64Array(truth.length).fill(mean));
-  return {
-    baselinePrediction: mean,
-    scores: [
-      compare("rmse", (output) => rmse(truth, output)),
-      compare("r2", (output) => (varies(truth) ? r2(truth, output) : null)),
-    ],
-  };
+function scoreNumbers(truth: Targets, predicted: Float64Array): Scores {
+  return new Map([
+    ["rmse", rmse(truth as Float64Array, predicted)],
+    ["r2", varies(truth) ? r2(truth as Float64Array, predicted) : null],
+  ]);
+}
+
+const meanOf = (values: Targets) => moments(Float64Array.from(values as Float64Array)).mean;
+
+/** The share of `yTrain` in each class of either part. */
+function classShares(yTrain: Targets, yTest: Targets): { classes: readonly Label[]; shares: Float64Array } {
+  const { classes, codes } = readClasses<Label>([...yTrain, ...yTest], "y");
+  const totals = classTotals(codes.subarray(0, yTrain.length), classes.length);
+  return { classes, shares: totals.map((total) => total / yTrain.length) };
+}
+
+/** The scores on `yTest` of always predicting the mean of `yTrain`, or its shares of the classes. */
+export function scoreConstant(task: PredictionTask, yTrain: Targets, yTest: Targets): Scores {
+  if (task === "regression") return scoreNumbers(yTest, new Float64Array(yTest.length).fill(meanOf(yTrain)));
+  const { classes, shares } = classShares(yTrain, yTest);
+  const constant = Matrix.zeros(yTest.length, classes.length);
+  for (let row = 0; row < yTest.length; row++) constant.data.set(shares, row * classes.length);
+  return scoreProbabilities(yTest, constant, classes);
 }
 
 export function scoreHeldOut(model: ClassifierModel | RegressorModel, split: Split): HeldOutScores {
+  const { XTest, yTrain, yTest } = split;
+  const baseline = scoreConstant(model.task, yTrain, yTest);
+  const beside = (scores: Scores) => ({
+    trainRowCount: yTrain.length,
+    testRowCount: yTest.length,
+    scores: printingRows(
+      [...scores].map(([metric, score]) => ({
+        metric,
+        model: score,
+        baseline: baseline.get(metric) ?? null,
+      })),
+    ),
+  });
+  if (model.task === "regression")
+    return {
+      ...beside(scoreNumbers(yTest, model.predict(XTest, QUIETLY))),
+      baselinePrediction: meanOf(yTrain),
+    };
+
+  const { classes } = model;
+  const probabilities = model.predictProba(XTest, QUIETLY);
   return {
-    trainRowCount: split.trainRows.length,
-    testRowCount: split.testRows.length,
-    ...(model.task === "classification" ? compareClassifier(model, split) : compareRegressor(model, split)),
+    ...beside(scoreProbabilities(yTest, probabilities, classes)),
+    baselinePrediction: likeliestClasses(classShares(yTrain, yTest).shares, classes)[0],
+    confusionMatrix: confusionMatrix<Label>(yTest, likeliestClasses(probabilities.data, classes), {
+      classes,
+    }),
   };
 }
 

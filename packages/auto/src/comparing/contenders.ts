@@ -1,0 +1,98 @@
+// The families that a comparison tries, what each costs, and how it is tuned. Costs are estimated from the
+// table's shape and never measured, so that the same candidates are tried on every machine.
+import type { PredictionTask } from "@ml/validation";
+import type { LearnerOptions } from "../families/family.js";
+
+/** The size of one fit. */
+export interface Shape {
+  readonly task: PredictionTask;
+  readonly rowCount: number;
+  readonly columnCount: number;
+  /** With an indicator for each level of each category. */
+  readonly width: number;
+  /** 0 for regression. */
+  readonly classCount: number;
+}
+
+export interface Contender {
+  readonly family: string;
+  readonly tasks?: readonly PredictionTask[];
+  /** The options of its first try. */
+  readonly start?: LearnerOptions;
+  /** Roughly, to fit and score on one core. */
+  seconds(shape: Shape, options: LearnerOptions): number;
+  /** Changes to try if it does well, the most promising first. */
+  variants(shape: Shape): LearnerOptions[];
+}
+
+const outputsOf = ({ classCount }: Shape) => (classCount > 2 ? classCount : 1);
+
+function boostingSeconds(shape: Shape, { nEstimators = 300, maxDepth }: LearnerOptions): number {
+  const { rowCount, columnCount } = shape;
+  const depth = Number(maxDepth ?? (rowCount > 10_000 ? 8 : 6));
+  const nodeCount = Math.min(2 ** depth, rowCount / 20) / Math.sqrt(outputsOf(shape));
+  const nanoseconds = rowCount * depth * (6 + 0.4 * columnCount) + nodeCount * (3000 + 400 * columnCount);
+  return 1e-9 * Number(nEstimators) * outputsOf(shape) * nanoseconds;
+}
+
+function forestSeconds(
+  { task, rowCount, columnCount }: Shape,
+  { nEstimators = 100, maxFeatures }: LearnerOptions,
+): number {
+  const usual = task === "regression" ? columnCount : Math.sqrt(columnCount);
+  const searched = typeof maxFeatures === "number" ? maxFeatures * columnCount : usual;
+  return 1e-9 * Number(nEstimators) * rowCount * Math.log2(2 * rowCount) * (20 + 5 * searched);
+}
+
+function forestVariants({ task }: Shape): LearnerOptions[] {
+  return [
+    { maxFeatures: 0.4, nEstimators: 200 },
+    { minSamplesLeaf: 3, nEstimators: 200 },
+    { maxFeatures: task === "regression" ? 0.7 : 0.4, minSamplesLeaf: 5 },
+  ];
+}
+
+const linearSeconds = (shape: Shape) => 2e-9 * shape.rowCount * shape.width * (30 + shape.width);
+
+/** In the order in which they are tried. The first is tried whatever it costs. */
+export const CONTENDERS: readonly Contender[] = [
+  {
+    family: "gradient-boosting",
+    seconds: boostingSeconds,
+    variants: () => [
+      { maxDepth: 4 },
+      { nEstimators: 150, learningRate: 0.03, maxDepth: 4 },
+      { nEstimators: 900, learningRate: 0.05, maxDepth: 5, subsample: 0.8 },
+      { maxDepth: 2 },
+      { nEstimators: 600, learningRate: 0.03, maxDepth: 9, subsample: 0.8 },
+      { maxFeatures: 0.2, minSamplesLeaf: 25, subsample: 0.7 },
+    ],
+  },
+  {
+    family: "logistic-regression",
+    tasks: ["classification"],
+    seconds: (shape) => outputsOf(shape) * linearSeconds(shape),
+    variants: () => [0.1, 10, 0.01, 100].map((C) => ({ C })),
+  },
+  { family: "ridge", tasks: ["regression"], seconds: linearSeconds, variants: () => [] },
+  { family: "random-forest", seconds: forestSeconds, variants: forestVariants },
+  {
+    family: "svm",
+    seconds: ({ rowCount, width }, { C = 1 }) =>
+      1e-9 * rowCount ** 2 * (4 + 0.12 * width) * Math.max(1, Number(C)) ** 0.3,
+    variants: ({ width }) => [
+      { C: 10 },
+      { C: 10, gamma: Number((3 / width).toPrecision(2)) },
+      { C: 10, gamma: Number((0.25 / width).toPrecision(2)) },
+      { C: 100 },
+      { C: 0.3 },
+    ],
+  },
+  { family: "extra-trees", seconds: forestSeconds, variants: forestVariants },
+  {
+    family: "knn",
+    start: { nNeighbors: 10, weights: "distance" },
+    seconds: ({ rowCount, width }) => 1e-11 * rowCount ** 2 * (10 + width),
+    variants: () => [25, 5, 50].map((nNeighbors) => ({ nNeighbors })),
+  },
+];

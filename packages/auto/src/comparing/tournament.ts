@@ -1,0 +1,155 @@
+// Two rounds on the same folds: each family once, and then variants of those that did best.
+import type { Label, Table } from "@ml/core";
+import { countOf } from "@ml/core/authoring";
+import {
+  type Candidate,
+  compareLearners,
+  type EvaluationOptions,
+  kFold,
+  type PredictionTask,
+  type Predictor,
+  stratifiedKFold,
+} from "@ml/validation";
+import { findFamily } from "../families/catalog.js";
+import { type LearnerOptions, learnerFor } from "../families/family.js";
+import type { TrainingPlan } from "../training/planTraining.js";
+import type { Contender, Shape } from "./contenders.js";
+
+export interface Entrant {
+  readonly contender: Contender;
+  readonly options: LearnerOptions;
+  readonly learner: Predictor;
+}
+
+export interface Standing extends Entrant {
+  readonly result: Candidate;
+}
+
+export interface TournamentSettings extends Pick<EvaluationOptions, "signal" | "executor"> {
+  readonly contenders: readonly Contender[];
+  readonly folds: number | undefined;
+  readonly seed: number;
+  readonly timeBudget: number;
+  onProgress(stage: "comparing" | "tuning", progress: { completed: number; total: number }): void;
+}
+
+export interface Tournament {
+  /** The best first, and failures last. */
+  readonly standings: readonly Standing[];
+  readonly folds: readonly { trainRows: ArrayLike<number>; testRows: ArrayLike<number> }[];
+  readonly warnings: readonly string[];
+}
+
+/** The first ranks the candidates. */
+export const SCORING = { classification: ["logLoss", "accuracy"], regression: ["rmse", "r2"] } as const;
+
+const FAMILIES_TUNED = 3;
+/** A family further behind the leader than this is not worth tuning. */
+const GREATEST_LOSS_RATIO = 1.5;
+/** The winner is fitted on the rows that chose it, and again on all. */
+const FITS_TO_FINISH = 3;
+
+function shapeOf(X: Table, y: TrainingPlan["y"], task: PredictionTask, foldCount: number): Shape {
+  return {
+    task,
+    rowCount: X.rowCount * (1 - 1 / foldCount),
+    columnCount: X.columns.length,
+    width: X.columns.reduce((width, { levels }) => width + Math.max(1, levels.length), 0),
+    classCount: task === "classification" ? new Set<Label>(y).size : 0,
+  };
+}
+
+/** Many rows give a steady score from few folds, and few rows need several shuffles. */
+function foldsFor(X: Table, y: TrainingPlan["y"], task: PredictionTask, { folds, seed }: TournamentSettings) {
+  const { rowCount } = X;
+  const count = folds ?? Math.min(rowCount, rowCount > 10_000 ? 3 : 5);
+  const splitter = task === "classification" ? stratifiedKFold : kFold;
+  const repeats = folds === undefined && rowCount < 500 ? 2 : 1;
+  return { count, folds: [...splitter({ folds: count, repeats, seed }).split(X, y)] };
+}
+
+/** One item from each list in turn. */
+function interleave<Item>(lists: readonly (readonly Item[])[]): Item[] {
+  const longest = Math.max(0, ...lists.map((list) => list.length));
+  return Array.from({ length: longest }, (_, place) =>
+    lists.flatMap((list) => list.slice(place, place + 1)),
+  ).flat();
+}
+
+export async function playTournament(
+  X: Table,
+  y: TrainingPlan["y"],
+  task: PredictionTask,
+  settings: TournamentSettings,
+): Promise<Tournament> {
+  const { seed, signal, executor, timeBudget } = settings;
+  const deadline = performance.now() + 1000 * timeBudget;
+  const { count, folds } = foldsFor(X, y, task, settings);
+  const shape = shapeOf(X, y, task, count);
+  const scoring = SCORING[task];
+  const lossOf = ({ result }: Standing) => result.mean[scoring[0]] ?? Number.MAX_VALUE;
+  const standings: Standing[] = [];
+  const warnings: string[] = [];
+  let plannedSeconds = 0;
+
+  /** The entrant, if the budget has room to cross-validate it and, should it win, to finish it. */
+  function admit(contender: Contender, changes: LearnerOptions = {}): Entrant[] {
+    const options = { ...contender.start, ...changes };
+    const seconds = contender.seconds(shape, options);
+    if (plannedSeconds > 0 && plannedSeconds + seconds * (folds.length + FITS_TO_FINISH) > timeBudget)
+      return [];
+    plannedSeconds += seconds * folds.length;
+    return [{ contender, options, learner: learnerFor(findFamily(contender.family), task, options, seed) }];
+  }
+
+  async function play(
+    stage: "comparing" | "tuning",
+    entrants: readonly Entrant[],
+    secondsLeft: number,
+  ): Promise<void> {
+    const named = Object.fromEntries(entrants.map(({ learner }, place) => [`entrant ${place}`, learner]));
+    const { candidates } = await compareLearners(named, X, y, {
+      ...{ cv: folds, scoring, seed, signal, executor, refit: false, timeBudget: secondsLeft },
+      onProgress: (progress) => settings.onProgress(stage, progress),
+    });
+    standings.push(
+      ...entrants.map((entrant, place) => ({ ...entrant, result: candidates[place] as Candidate })),
+    );
+    standings.sort((a, b) => lossOf(a) - lossOf(b));
+  }
+
+  const openers = settings.contenders.flatMap((contender) => admit(contender));
+  await play("comparing", openers, 0.7 * timeBudget);
+
+  const leaders = standings
+    .filter((standing) => lossOf(standing) <= GREATEST_LOSS_RATIO * lossOf(standings[0]))
+    .filter(({ contender }) => contender.variants(shape).length > 0)
+    .slice(0, FAMILIES_TUNED);
+  const variants = interleave(
+    leaders.map(({ contender }) => contender.variants(shape).map((changes) => ({ contender, changes }))),
+  ).flatMap(({ contender, changes }) => admit(contender, changes));
+  const secondsToFinish = (FITS_TO_FINISH * standings[0].result.seconds) / folds.length;
+  const secondsLeft = (deadline - performance.now()) / 1000 - secondsToFinish;
+  let untried = secondsLeft > 0 ? 0 : variants.length;
+  if (variants.length > 0 && secondsLeft > 0) {
+    await play("tuning", variants, secondsLeft).catch((error) => {
+      signal?.throwIfAborted();
+      warnings.push(`Tuning failed, so each family has its first options. ${error.message}`);
+    });
+  }
+
+  const skipped = settings.contenders.filter(
+    (contender) => !openers.some((entrant) => entrant.contender === contender),
+  );
+  if (skipped.length > 0)
+    warnings.push(
+      `Not tried, as too slow for a budget of ${timeBudget} s: ${skipped.map(({ family }) => family).join(", ")}.`,
+    );
+  untried += standings.filter(({ result }) => result.status === "unfinished").length;
+  if (untried > 0) {
+    warnings.push(
+      `The time ran out before ${countOf(untried, "candidate")}, so a faster machine might choose another model.`,
+    );
+  }
+  return { standings: standings.filter(({ result }) => result.status !== "unfinished"), folds, warnings };
+}

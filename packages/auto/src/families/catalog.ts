@@ -1,0 +1,94 @@
+import { describeValue, foldName } from "@ml/core/authoring";
+import {
+  adaBoostClassifier,
+  adaBoostRegressor,
+  baggingClassifier,
+  baggingRegressor,
+  extraTreesClassifier,
+  extraTreesRegressor,
+  gradientBoostingClassifier,
+  gradientBoostingRegressor,
+  randomForestClassifier,
+  randomForestRegressor,
+  stackingClassifier,
+  stackingRegressor,
+  votingClassifier,
+  votingRegressor,
+} from "@ml/ensemble";
+import { elasticNet, lasso, linearRegression, logisticRegression, ridge } from "@ml/linear";
+import { knnClassifier, knnRegressor } from "@ml/neighbors";
+import { linearSvc, linearSvr, svc, svr } from "@ml/svm";
+import { decisionTreeClassifier, decisionTreeRegressor } from "@ml/tree";
+import type { ModelFamily } from "./family.js";
+
+export const defaultFamily = "gradient-boosting";
+
+const classifiers = () => ({
+  boosting: gradientBoostingClassifier(),
+  forest: randomForestClassifier(),
+  extraTrees: extraTreesClassifier(),
+});
+const regressors = () => ({
+  boosting: gradientBoostingRegressor(),
+  forest: randomForestRegressor(),
+  extraTrees: extraTreesRegressor(),
+});
+const members = (task: string) => (task === "classification" ? classifiers() : regressors());
+/** The members have done the hard part, so what combines them is kept simple. */
+const combiner = (task: string) =>
+  task === "classification" ? logisticRegression() : ridge({ alpha: "cv" });
+/** A fixed penalty would depend on the target's units. */
+const chosenPenalty = () => ({ alpha: "cv" });
+
+export const modelFamilies: readonly ModelFamily[] = [
+  {
+    name: "gradient-boosting",
+    classification: gradientBoostingClassifier,
+    regression: gradientBoostingRegressor,
+  },
+  { name: "decision-tree", classification: decisionTreeClassifier, regression: decisionTreeRegressor },
+  { name: "random-forest", classification: randomForestClassifier, regression: randomForestRegressor },
+  { name: "extra-trees", classification: extraTreesClassifier, regression: extraTreesRegressor },
+  { name: "bagging", classification: baggingClassifier, regression: baggingRegressor },
+  { name: "ada-boost", classification: adaBoostClassifier, regression: adaBoostRegressor },
+  {
+    name: "voting",
+    classification: votingClassifier,
+    regression: votingRegressor,
+    defaults: (task) => ({ estimators: members(task), ...(task === "classification" && { voting: "soft" }) }),
+  },
+  {
+    name: "stacking",
+    classification: stackingClassifier,
+    regression: stackingRegressor,
+    defaults: (task) => ({ estimators: members(task), finalEstimator: combiner(task) }),
+  },
+  { name: "linear", classification: logisticRegression, regression: linearRegression, needs: "scaling" },
+  { name: "linear-regression", regression: linearRegression, needs: "filling" },
+  { name: "logistic-regression", classification: logisticRegression, needs: "scaling" },
+  { name: "ridge", regression: ridge, needs: "scaling", defaults: chosenPenalty },
+  { name: "lasso", regression: lasso, needs: "scaling", defaults: chosenPenalty },
+  { name: "elastic-net", regression: elasticNet, needs: "scaling", defaults: chosenPenalty },
+  { name: "svm", classification: svc, regression: svr, needs: "filling" },
+  { name: "svc", classification: svc, needs: "filling" },
+  { name: "svr", regression: svr, needs: "filling" },
+  { name: "linear-svm", classification: linearSvc, regression: linearSvr, needs: "filling" },
+  { name: "linear-svc", classification: linearSvc, needs: "filling" },
+  { name: "linear-svr", regression: linearSvr, needs: "filling" },
+  { name: "knn", classification: knnClassifier, regression: knnRegressor, needs: "scaling" },
+];
+
+/** Hyphens and letter case do not matter: "adaboost" is "ada-boost". */
+export function findFamily(name: string): ModelFamily {
+  const found = modelFamilies.find((known) => foldName(known.name) === foldName(name));
+  if (found) return found;
+  const names = modelFamilies.map((known) => known.name).join(", ");
+  throw new RangeError(`There is no model ${describeValue(name)}. The models are: ${names}.`);
+}
+
+/** The task of a family that has only one. */
+export function soleTask(name: string): "classification" | "regression" | undefined {
+  const { classification, regression } = findFamily(name);
+  if (classification && regression) return undefined;
+  return classification ? "classification" : "regression";
+}
