@@ -78,7 +78,7 @@ describe.skipIf(!hasShared)("ml train, then ml predict", () => {
     const [data, model] = [join(sharedFolder, "data", file), join(folder, "model.json")];
 
     const report: TrainingReport = JSON.parse(
-      ml("train", data, "--target", target, "--out", model, "--json"),
+      ml("train", data, "--target", target, "--model", "gradient-boosting", "--out", model, "--json"),
     );
     const score = report.heldOut?.scores.find(({ metric }) => metric === "accuracy" || metric === "r2");
     expect(score?.model).toBeGreaterThan(floor);

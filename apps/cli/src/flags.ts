@@ -24,6 +24,7 @@ interface SharedFlags extends CsvFlags {
 export interface TrainFlags extends SharedFlags {
   readonly target: string;
   readonly model?: string;
+  readonly timeBudget?: number;
   readonly json?: boolean;
   readonly task?: "classification" | "regression";
   readonly drop?: readonly string[];

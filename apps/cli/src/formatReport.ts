@@ -1,6 +1,6 @@
 // The report of `ml train`, as lines for a person to read.
-import type { HeldOutScores, MetricName, TrainingReport } from "@ml/auto";
-import { countOf, describeValue, listValues } from "@ml/core/authoring";
+import { describeOptions, type HeldOutScores, type MetricName, type TrainingReport } from "@ml/auto";
+import { alignColumns, countOf, describeValue, listValues } from "@ml/core/authoring";
 import { printable } from "./terminal.js";
 
 const MOST_COLUMNS_SHOWN = 10;
@@ -45,7 +45,31 @@ function describeDecisions(report: TrainingReport): string[] {
     ...(classes ? [`Classes   ${listValues(classes)}`] : []),
     `Data      ${countOf(rowCount, "row")}, ${countOf(features.length, "column")} to learn from`,
     ...omissions.map((line, place) => (place === 0 ? "Left out" : "").padEnd(10) + line),
-    `Model     ${report.model}`,
+    `Model     ${report.model} ${describeOptions(report.learnerOptions)}`.trimEnd(),
+  ];
+}
+
+/** Each family's best candidate. */
+function describeLeaderboard({ leaderboard, foldCount = 0, classes }: TrainingReport): string[] {
+  if (!leaderboard) return [];
+  const [loss, other] = classes ? (["logLoss", "accuracy"] as const) : (["rmse", "r2"] as const);
+  const rows = leaderboard
+    .filter(({ model }, place) => leaderboard.findIndex((row) => row.model === model) === place)
+    .map((row) => [
+      row.model,
+      formatScore(loss, row[loss] ?? null),
+      formatScore(loss, row[`${loss}Sd`] ?? null),
+      formatScore(other, row[other] ?? null),
+      row.error === undefined ? describeOptions(row.options) : `failed: ${printable(row.error)}`,
+    ]);
+  const table = alignColumns(
+    [["", METRICS[loss].title, "sd", METRICS[other].title, ""], ...rows],
+    (column) => column % 4 === 0,
+  );
+  return [
+    "",
+    `The best of each family, from ${countOf(leaderboard.length - 1, "candidate")} on ${countOf(foldCount, "fold")}`,
+    ...table.split("\n").map(indent),
   ];
 }
 
@@ -94,6 +118,7 @@ export function formatReport(report: TrainingReport): string[] {
   const { heldOut, rowCount } = report;
   return [
     ...describeDecisions(report),
+    ...describeLeaderboard(report),
     ...(heldOut ? describeScores(heldOut) : []),
     ...describeImportances(report),
     "",

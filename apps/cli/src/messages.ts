@@ -21,6 +21,7 @@ const REWRITES: readonly (readonly [pattern: string, rewrite: (...groups: string
   [String.raw`skipLines: (\d+)`, (count) => `--skip-lines ${count}`],
   ["set (delimiter|skipLines)", (option) => `set ${flagOf(option)}`],
   ["list it in the missing option", () => "name it with --missing"],
+  ["Name one model instead", () => "Name one with --model"],
   ["the dateOrder", () => "the --date-order"],
   [String.raw`^readCsv: (\w+)`, flagOf],
   ["^trainTestSplit: a testSize", () => "A --test-size"],

@@ -1,12 +1,5 @@
 import { alignToSchema, columnTypesOf, loadAnyModel } from "@ml/auto";
-import {
-  type AnyModel,
-  type ClassifierModel,
-  type ColumnInput,
-  setThreads,
-  Table,
-  type TransformerModel,
-} from "@ml/core";
+import { type AnyModel, type ClassifierModel, type ColumnInput, setThreads, Table } from "@ml/core";
 import { countOf } from "@ml/core/authoring";
 import { writeCsv } from "@ml/data";
 import { prepareOutput, readInput } from "./files.js";
@@ -15,13 +8,11 @@ import { describeFailure, warn } from "./messages.js";
 import { readTable } from "./readTable.js";
 import { notify, printCsv } from "./terminal.js";
 
-async function readModel(path: string): Promise<Exclude<AnyModel, TransformerModel>> {
+async function readModel(path: string): Promise<AnyModel> {
   const text = new TextDecoder().decode(await readInput(path));
   try {
     if (!/^\s*\{/.test(text)) throw new Error("It is not a saved model. The order is: ml predict MODEL DATA");
-    const model = loadAnyModel(text);
-    if (model.task === "transform") throw new Error("It transforms columns, and predicts nothing.");
-    return model;
+    return loadAnyModel(text);
   } catch (cause) {
     throw new Error(`Cannot use ${JSON.stringify(path)}. ${describeFailure(cause)}`, { cause });
   }
@@ -36,12 +27,31 @@ function probabilityColumns(model: ClassifierModel, X: Table): ColumnInput[] {
   }));
 }
 
+function outputColumns(model: AnyModel, X: Table, { probabilities }: PredictFlags): ColumnInput[] {
+  if (model.task === "transform") {
+    const output = model.transform(X, { onWarning: warn });
+    return output.schema.columns.map(({ name, type, levels }, column) => {
+      const values = output.column(column);
+      return {
+        name,
+        type,
+        values: type === "category" ? Array.from(values, (code) => levels[code] ?? null) : values,
+      };
+    });
+  }
+  const values = model.predict(X, { onWarning: warn });
+  if (model.task !== "classification") return [{ name: "prediction", type: "number", values }];
+  return [
+    { name: "prediction", type: "category", values },
+    ...(probabilities ? probabilityColumns(model, X) : []),
+  ];
+}
+
 export async function predict(modelPath: string, dataPath: string, flags: PredictFlags): Promise<void> {
   const save = flags.out === undefined ? undefined : prepareOutput(flags.out, [modelPath, dataPath]);
   setThreads(flags.threads);
   const model = await readModel(modelPath);
-  const isClassifier = model.task === "classification";
-  if (flags.probabilities && !isClassifier) {
+  if (flags.probabilities && model.task !== "classification") {
     throw new Error("--probabilities needs a model of classes, and this one predicts numbers.");
   }
 
@@ -52,13 +62,7 @@ export async function predict(modelPath: string, dataPath: string, flags: Predic
     readTable(await readInput(dataPath), flags, { typeOf, onWarning: warn }),
     model.schema,
   );
-  const values = model.predict(X, { onWarning: warn });
-  const text = writeCsv(
-    Table.fromColumns([
-      { name: "prediction", type: isClassifier ? "category" : "number", values },
-      ...(flags.probabilities && isClassifier ? probabilityColumns(model, X) : []),
-    ]),
-  );
+  const text = writeCsv(Table.fromColumns(outputColumns(model, X, flags)));
   if (!save) return printCsv(text);
   save(text);
   notify(`Wrote ${countOf(X.rowCount, "prediction")} to ${flags.out}`);

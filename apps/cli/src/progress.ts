@@ -9,7 +9,12 @@ const MILLISECONDS_BETWEEN_LINES = 5000;
 
 function describeStage({ stage, rowCount }: TrainingProgress): string {
   const rows = countOf(rowCount, "row");
-  return stage === "scoring" ? `Fitting on ${rows}, to score the rest` : `Fitting on all ${rows}`;
+  return {
+    comparing: `Comparing models on ${rows}`,
+    tuning: "Tuning the best of them",
+    scoring: `Fitting on ${rows}, to score the rest`,
+    final: `Fitting on all ${rows}`,
+  }[stage];
 }
 
 /** A live line on a terminal, and a few plain lines elsewhere. */

@@ -1,4 +1,11 @@
-import { planTraining, type TrainingPlan, trainModel } from "@ml/auto";
+import {
+  comparePlanned,
+  planTraining,
+  soleTask,
+  type TrainedModel,
+  type TrainingPlan,
+  trainModel,
+} from "@ml/auto";
 import { setThreads } from "@ml/core";
 import { prepareOutput, readInput } from "./files.js";
 import type { TrainFlags } from "./flags.js";
@@ -11,7 +18,13 @@ import { printLines } from "./terminal.js";
 const splitList = (list: string) => list.split(",").map((name) => name.trim());
 
 function planFrom(bytes: Uint8Array, flags: TrainFlags, onWarning: (message: string) => void): TrainingPlan {
-  const { target, task, drop = [], keep = [] } = flags;
+  const {
+    target,
+    model,
+    task = model === undefined ? undefined : soleTask(model),
+    drop = [],
+    keep = [],
+  } = flags;
   // A column that is dropped need not make sense.
   const dropped = new Set([...drop, ...drop.flatMap(splitList)]);
   const table = readTable(bytes, flags, {
@@ -41,7 +54,22 @@ function describeSaving(flags: TrainFlags): string {
   return `It is saved. To use it: ${command}`;
 }
 
+async function fit(
+  plan: TrainingPlan,
+  { model, set, testSize, seed, timeBudget }: TrainFlags,
+): Promise<TrainedModel> {
+  const common = { testSize, seed, onProgress: progressReporter() };
+  if (model !== undefined)
+    return trainModel(plan, { ...common, model, learnerOptions: Object.fromEntries(set ?? []) });
+  const { bestModel, report } = await comparePlanned(plan, { ...common, timeBudget });
+  return { model: bestModel, report };
+}
+
 export async function train(dataPath: string, flags: TrainFlags): Promise<void> {
+  if (flags.set && flags.model === undefined)
+    throw new Error("--set needs --model, such as --model gradient-boosting, to say whose option it is.");
+  if (flags.timeBudget && flags.model !== undefined)
+    throw new Error("--time-budget limits a comparison of models, so it does not go with --model.");
   const save = flags.out === undefined ? undefined : prepareOutput(flags.out, [dataPath]);
   setThreads(flags.threads);
   const readingWarnings: string[] = [];
@@ -49,13 +77,7 @@ export async function train(dataPath: string, flags: TrainFlags): Promise<void> 
     readingWarnings.push(message);
     warn(message);
   });
-  const { model, report } = trainModel(plan, {
-    model: flags.model,
-    learnerOptions: Object.fromEntries(flags.set ?? []),
-    testSize: flags.testSize,
-    seed: flags.seed,
-    onProgress: progressReporter(),
-  });
+  const { model, report } = await fit(plan, flags);
   save?.(JSON.stringify(model));
 
   for (const message of report.warnings) warn(message);

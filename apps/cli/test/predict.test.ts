@@ -13,7 +13,7 @@ describe("ml predict", { timeout: TIMEOUT }, () => {
       120,
       (row) => `${["7", "North", "South"][row % 3]},${row % 5},0${row % 3}`,
     );
-    ml("train - --target y --out model.json --type Zone=category", rows);
+    ml("train - --model gradient-boosting --target y --out model.json --type Zone=category", rows);
     write(
       "large.csv",
       csv("Zone,Size", 100_000, () => "North,1"),
@@ -42,7 +42,7 @@ describe("ml predict", { timeout: TIMEOUT }, () => {
 
   it("writes no formulas", () => {
     ml(
-      "train - --target y --type y=category --out formula.json",
+      "train - --model gradient-boosting --target y --type y=category --out formula.json",
       csv("x,y", 40, (row) => (row % 2 ? "1,=1+1" : "0,-1")),
     );
     ml("predict formula.json - --out out.csv", "x\n1\n0\n");

@@ -21,7 +21,7 @@ write("header.csv", "a,b\n");
 describe("ml train", { timeout: TIMEOUT }, () => {
   it("reports its decisions and scores, and writes nothing unasked", () => {
     const before = readdirSync(folder);
-    const { status, stdout, stderr } = ml("train data.csv --target kind");
+    const { status, stdout, stderr } = ml("train data.csv --model gradient-boosting --target kind");
     expect(status).toBe(0);
     expect(stdout).toContain('"kind", as classes');
     expect(stdout).toContain('"id": it numbers the rows');
@@ -33,7 +33,10 @@ describe("ml train", { timeout: TIMEOUT }, () => {
 
   it("prints only JSON, obeys its flags, and saves what the library loads", () => {
     const flags = "--task regression --keep id --drop size --test-size 25% --set n-estimators=3 --seed 5";
-    const { stdout } = ml(`train - --target kind --json --out model.json ${flags}`, `${data}201,red,1,\n`);
+    const { stdout } = ml(
+      `train - --model gradient-boosting --target kind --json --out model.json ${flags}`,
+      `${data}201,red,1,\n`,
+    );
     expect(JSON.parse(stdout)).toMatchObject({
       task: "regression",
       features: ["id", "colour"],
@@ -50,7 +53,7 @@ describe("ml train", { timeout: TIMEOUT }, () => {
     symlinkSync("old.json", join(folder, "link.json"));
     expect(ml("train data.csv --target nothing --out link.json").status).toBe(1);
     expect(read("old.json")).toBe("old");
-    ml("train data.csv --target kind --out link.json");
+    ml("train data.csv --model gradient-boosting --target kind --out link.json");
     expect(loadAnyModel(read("old.json"))).toMatchObject({ classes: [0, 1] });
     expect(lstatSync(join(folder, "link.json")).isSymbolicLink()).toBe(true);
     expect(statSync(join(folder, "old.json")).mode & 0o777).toBe(0o600);
@@ -59,13 +62,13 @@ describe("ml train", { timeout: TIMEOUT }, () => {
 
   it("does not read a dropped column", () => {
     const text = csv("age,x,y", 30, (row) => `${row === 2 ? "forty" : row},${row % 2},${row % 2}`);
-    expect(ml("train - --target y --drop age", text).status).toBe(0);
+    expect(ml("train - --model gradient-boosting --target y --drop age", text).status).toBe(0);
   });
 
   it("passes no control character to the terminal", () => {
     const text = csv("x\x1b[2J\u009b,y", 40, (row) => `${row % 2},${row % 2 ? "a\x07\u202e" : '"b\nc"'}`);
     for (const flags of ["--target y", "--target y --json", "--target nothing"]) {
-      const { stdout, stderr } = ml(`train - ${flags}`, text);
+      const { stdout, stderr } = ml(`train - --model gradient-boosting ${flags}`, text);
       expect(stdout + stderr).toContain("x\\u001b[2J\\u009b");
       expect((stdout + stderr).replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
     }
@@ -87,7 +90,9 @@ describe("ml train", { timeout: TIMEOUT }, () => {
     ["data.csv --target kind --out .", "it is a folder"],
     ["data.csv --target kind --out ./data.csv", "it is also an input"],
   ])("refuses %s in one line, before fitting", (line, message) => {
-    const { status, stdout, stderr } = ml(`train ${line}`);
+    const { status, stdout, stderr } = ml(
+      `train ${line}${line.includes("--set") ? " --model gradient-boosting" : ""}`,
+    );
     expect([status, stdout]).toEqual([1, ""]);
     expect(stderr).toMatch(/^error: .*\n$/);
     expect(stderr).toContain(message);

@@ -13,14 +13,19 @@ const records = Array.from({ length: 300 }, (_, row) => {
 });
 const table = Table.fromRecords(records);
 
-test.each(modelFamilies.map(({ name }) => name))(
+test.each(modelFamilies.map((family) => [family.name, family]))(
   "%s learns classes and numbers, and its models load",
-  (name) => {
+  (name, family) => {
     for (const [target, other] of [
       ["kind", "price"],
       ["price", "kind"],
     ]) {
-      const { model } = trainModel(planTraining(table, { target, drop: [other] }), { model: name });
+      const train = () => trainModel(planTraining(table, { target, drop: [other] }), { model: name });
+      if (!family[target === "kind" ? "classification" : "regression"]) {
+        expect(train).toThrow(/predicts (classes|numbers), and the target/);
+        continue;
+      }
+      const { model } = train();
       const [predicted] = loadAnyModel(JSON.stringify(model)).predict([{ size: 8, colour: "red" }]);
       if (target === "kind") expect(predicted).toBe("large");
       else expect(Math.abs(predicted - 30)).toBeLessThan(3);
