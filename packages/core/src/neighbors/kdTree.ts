@@ -9,7 +9,6 @@ import {
   LEAF_ROWS,
   MAX_SAMPLE,
   NODE_WORDS,
-  type Search,
   searchTree,
   Tree,
   TreeJob,
@@ -17,7 +16,7 @@ import {
 import type { Arena } from "../runtime/arena.js";
 import type { Span } from "../runtime/heap.js";
 import { withArena } from "../runtime/lifetime.js";
-import { type Method, OVERREAD, type RunSearch } from "./method.js";
+import { type AttachSearch, type Method, OVERREAD } from "./method.js";
 import type { Points } from "./points.js";
 
 /** Which rows lie in which node. The rest of a tree is quick to make again from this. */
@@ -76,7 +75,7 @@ export class KdTree implements Method {
     return work * (1 + 0.25 * this.points.width);
   }
 
-  open(arena: Arena): (search: Search) => RunSearch {
+  open(arena: Arena): AttachSearch {
     const tree = arena.resident(this, () => this.#upload(arena));
     return (search) => {
       // The spare entries keep the threads' stacks on different cache lines.

@@ -8,11 +8,14 @@ export const OVERREAD = 16;
 /** Runs a method's kernel on the block of queries that its search describes. */
 export type RunSearch = (options: RunOptions) => void;
 
+/** Makes a method's job for a search in which each query has `capacity` slots. */
+export type AttachSearch = (search: Search, capacity: number) => RunSearch;
+
 /** A way to propose rows to queries: the k-d tree, or the scan. */
 export interface Method {
   readonly points: Points;
   /** Brings its data into the arena. Call it before any other allocation, so that they stay there. */
-  open(arena: Arena): (search: Search) => RunSearch;
+  open(arena: Arena): AttachSearch;
   /** About how long a query takes that computes `work` distances in 64 bits. */
   nanoseconds(work: number): number;
 }

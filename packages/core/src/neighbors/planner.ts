@@ -25,6 +25,8 @@ const PATIENCE = 2;
 /** Before a large tree is grown, one of this share of the rows is tried. */
 const PILOT_SHARE = 1 / 32;
 const MIN_PILOT_ROWS = 256;
+/** More would send a query through all of a small tree, whatever the shape of the data. */
+const PILOT_NEIGHBORS = 6;
 /** A pilot tree must be this many times faster than a scan of all rows, for the full tree to have a chance. */
 const PILOT_MARGIN = 5;
 
@@ -84,12 +86,14 @@ export class Planner {
       request.goal === CONNECT
         ? { goal: WITHIN, radius: request.radius, capacity: 1 }
         : { ...request, capacity: request.capacity + 1 };
-    const time = (method: Method) => runQueries(method, trial, queries) / queries.rowCount;
+    const time = (method: Method, capacity = trial.capacity) =>
+      runQueries(method, { ...trial, capacity }, queries) / queries.rowCount;
 
     const pilotRows = Math.floor(PILOT_SHARE * points.rowCount);
     if (!this.#tree && pilotRows >= MIN_PILOT_ROWS) {
       const pilot = new KdTree(sampleOf(points, pilotRows));
-      if (PILOT_MARGIN * time(pilot) > time(this.#scan)) return this.#scan;
+      const few = Math.min(trial.capacity, PILOT_NEIGHBORS);
+      if (PILOT_MARGIN * time(pilot, few) > time(this.#scan, few)) return this.#scan;
     }
     this.#tree ??= new KdTree(points);
     const treeTime = time(this.#tree);

@@ -90,7 +90,7 @@ class BlockSearch {
     );
     search.work = this.#work;
     this.#search = search;
-    this.#run = attach(search);
+    this.#run = attach(search, capacity);
     this.nanosecondsPerQuery = method.nanoseconds(Math.min(rowCount, 50 * (width + capacity)));
   }
 

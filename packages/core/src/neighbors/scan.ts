@@ -6,7 +6,6 @@ import {
   SCAN_SCRATCH,
   ScanJob,
   ScanRows,
-  type Search,
   SnapJob,
   scanRows,
   snapChunk,
@@ -14,14 +13,16 @@ import {
 } from "../generated/neighbors.js";
 import { selectQuantile } from "../math/statistics.js";
 import type { Arena } from "../runtime/arena.js";
-import { type Method, OVERREAD, type RunSearch } from "./method.js";
+import { type AttachSearch, type Method, OVERREAD } from "./method.js";
 import { metricCode, type Points, sampleOf } from "./points.js";
 
 const CENTRE_SAMPLE = 15;
 const EXTENT_SAMPLE = 128;
 /** The grid reaches this many times as far as nearly all rows. Those beyond it only pass the screen more often. */
 const HEADROOM = 4;
-const NANOSECONDS_WORTH_DIVIDING = 20_000;
+/** What dividing a query among threads costs. They take turns at its slots, so it grows with those. */
+const DIVIDING_NANOSECONDS = 10_000;
+const DIVIDING_NANOSECONDS_PER_SLOT = 5000;
 const CHUNK_CELLS = 2 ** 16;
 const MAX_CHUNK_PANELS = 64;
 /** Rows are copied in this many cells at a time, while other threads put the last ones on the grid. */
@@ -78,9 +79,9 @@ export class Scan implements Method {
     return rowCount * (0.12 + (metric === "manhattan" ? 0.04 : 0.028) * width) + work * (80 + width);
   }
 
-  open(arena: Arena): (search: Search) => RunSearch {
+  open(arena: Arena): AttachSearch {
     const rows = arena.resident(this, () => this.#upload(arena));
-    return (search) => {
+    return (search, capacity) => {
       const scratchPerThread = SCAN_SCRATCH + TASK_QUERIES * this.#wordCount;
       const scratch = arena.allocate(Int32Array, scratchPerThread * arena.threadCount, { cleared: false });
       const job = arena.struct(ScanJob, {});
@@ -88,9 +89,10 @@ export class Scan implements Method {
       job.rows = rows;
       job.scratch = scratch;
       job.scratchPerThread = scratchPerThread;
+      const isWorthDividing =
+        this.nanoseconds(0) > DIVIDING_NANOSECONDS + DIVIDING_NANOSECONDS_PER_SLOT * capacity;
       return ({ tasks, nanoseconds, meanwhile }) => {
-        const shareCount =
-          nanoseconds > NANOSECONDS_WORTH_DIVIDING ? Math.ceil(arena.threadCount / tasks) : 1;
+        const shareCount = isWorthDividing ? Math.ceil(arena.threadCount / tasks) : 1;
         job.shareCount = shareCount;
         arena.run(scanRows, job, { tasks: tasks * shareCount, nanoseconds, meanwhile });
       };
