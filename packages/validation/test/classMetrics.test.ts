@@ -60,6 +60,18 @@ describe("against scikit-learn", () => {
   });
 });
 
+it("orders scores of either sign and any size", () => {
+  const scores = [3, -1e-300, 0, 1e300, -0, -2, 5e-324, -1e300, 1 + Number.EPSILON, 1, -2, 0.5];
+  const points = rocCurve(
+    scores.map((_, row) => row % 2),
+    scores,
+  );
+  expect(points.map(({ threshold }) => threshold + 0)).toEqual([
+    Infinity,
+    ...new Set(scores.toSorted((a, b) => b - a)),
+  ]);
+});
+
 it("agrees with caret, with 0 where it has NA", () => {
   const { y, predictions, overall, byClass } = caret;
   expectClose([accuracy(y, predictions), kappa(y, predictions)], [overall.Accuracy, overall.Kappa]);

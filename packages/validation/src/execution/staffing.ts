@@ -12,7 +12,7 @@ const WARM = { watch: 5, share: 20 };
 /** Small jobs that have added up to this are taken for a large one, such as a loop of searches. */
 const MILLISECONDS_ALONE_WORTH_A_WORKER = 1000;
 /** So many cells, over all tasks, repay a worker whatever the learner. */
-const CELLS_WORTH_A_WORKER = 2e7;
+const CELLS_WORTH_A_WORKER = 5e7;
 /** A thread holds its fold, and a fit takes up to three times its input. */
 const COPIES_PER_THREAD = 4;
 

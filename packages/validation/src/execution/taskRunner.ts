@@ -7,7 +7,7 @@ import {
   seededRandom,
   type Target,
 } from "@ml/core";
-import { describeValue, listValues } from "@ml/core/authoring";
+import { classTotals, describeValue, listValues } from "@ml/core/authoring";
 import { countPairs } from "../metrics/confusionMatrix.js";
 import { codedLabels, NAMED_METRICS, scoreWith } from "../scoring/namedMetrics.js";
 import { computeOutputs, type OutputKind, type PredictorModel, type Truth } from "../scoring/outputs.js";
@@ -26,7 +26,9 @@ import {
 import { buildLearner, type LearnerLookup } from "./learnerDescription.js";
 
 /** Folds are kept for the next candidate up to this size. Beyond it, copying rows costs little next to fitting. */
-const MOST_CACHED_CELLS = 2 ** 21;
+const MOST_CACHED_CELLS = 2 ** 23;
+/** For each row: its number, target, label and weight. */
+const CELLS_BESIDE_X = 4;
 const MOST_CLASSES_IN_CONFUSION = 50;
 
 interface Rows extends Truth {
@@ -55,9 +57,10 @@ export function trainingRows(
   return sampling && classCodes ? balanceClasses(rows, classCodes, sampling, random) : rows;
 }
 
-function absentClassWarnings({ target, classes = [] }: Truth): string[] {
-  const present = new Set(classes.length > 0 ? target : []);
-  const absent = classes.filter((_, code) => !present.has(code));
+function absentClassWarnings({ target, classes }: Truth): string[] {
+  if (!classes) return [];
+  const counts = classTotals(target, classes.length);
+  const absent = classes.filter((_, code) => counts[code] === 0);
   if (absent.length === 0) return [];
   const subject =
     absent.length > 1 ? `classes ${listValues(absent)} are` : `class ${describeValue(absent[0])} is`;
@@ -78,6 +81,9 @@ function renumberRow(message: string, rows: Int32Array | undefined): string {
     rows?.[row] === undefined ? whole : `Row ${rows[row]}`,
   );
 }
+
+/** As an array, which JSON can hold. */
+const plainNumbers = (values: ArrayLike<number>) => decode(values, undefined) as number[];
 
 export type SupervisedFit = (X: Matrix, y: Target<Label>, options: FitOptions) => PredictorModel;
 
@@ -133,7 +139,8 @@ export class TaskRunner {
     if (task.trainRowCount !== this.#trainRowCount) this.#folds.clear();
     this.#trainRowCount = task.trainRowCount;
     const data = this.#folds.get(task.fold) ?? cutFold(this.protocol, task);
-    const cellCount = data.train.X.data.length + data.test.X.data.length;
+    const cellCount =
+      (data.train.rows.length + data.test.rows.length) * (data.train.X.columnCount + CELLS_BESIDE_X);
     if ((this.#folds.size + 1) * cellCount <= MOST_CACHED_CELLS) this.#folds.set(task.fold, data);
     return data;
   }
@@ -145,7 +152,7 @@ export class TaskRunner {
       onWarning: (message) => warnings.push(message),
     });
     const returned = (kind: OutputKind) =>
-      returns.includes(kind) ? Array.from(outputs[kind] ?? []) : undefined;
+      returns.includes(kind) ? plainNumbers(outputs[kind] ?? []) : undefined;
     const hasConfusion = classes && classes.length <= MOST_CLASSES_IN_CONFUSION && outputs.predictions;
     return {
       scores: metrics.map((name) => scoreWith(name, NAMED_METRICS[name], rows, outputs)),

@@ -10,6 +10,7 @@ import {
   sum,
 } from "@ml/core/authoring";
 import { type ClassScores, readScoredRows, type ScoredRows } from "./classScores.js";
+import { descendingOrder } from "./descendingOrder.js";
 import {
   type ClassMetricOptions,
   classesRule,
@@ -52,53 +53,56 @@ interface RankedRows extends ScoredRows {
 
 /** From a threshold of infinity down through each distinct score: the weight of the rows at or above it. */
 interface Sweep {
-  readonly thresholds: readonly number[];
-  readonly truePositives: readonly number[];
-  readonly falsePositives: readonly number[];
+  readonly thresholds: Float64Array;
+  readonly truePositives: Float64Array;
+  readonly falsePositives: Float64Array;
 }
 
 function sweep({ scores, codes, weights }: RankedRows, positive: number): Sweep {
   const values = scores.column(Math.min(positive, scores.columnCount - 1));
   const order = descendingOrder(values);
-  const [thresholds, truePositives, falsePositives] = [[Infinity], [0], [0]];
-  let last = 0;
-  for (const row of order) {
+  const [thresholds, truePositives, falsePositives] = [0, 1, 2].map(() => new Float64Array(order.length + 1));
+  thresholds[0] = Infinity;
+  let [step, hits, falseAlarms] = [0, 0, 0];
+  for (let place = 0; place < order.length; place++) {
+    const row = order[place];
     const weight = weights ? weights[row] : 1;
     if (weight === 0) continue;
-    if (values[row] !== thresholds[last]) {
-      thresholds.push(values[row]);
-      truePositives.push(truePositives[last]);
-      falsePositives.push(falsePositives[last++]);
-    }
-    (codes[row] === positive ? truePositives : falsePositives)[last] += weight;
+    if (values[row] !== thresholds[step]) thresholds[++step] = values[row];
+    hits += weight * Number(codes[row] === positive);
+    falseAlarms += weight * Number(codes[row] !== positive);
+    truePositives[step] = hits;
+    falsePositives[step] = falseAlarms;
   }
-  return { thresholds, truePositives, falsePositives };
+  const used = (steps: Float64Array) => steps.subarray(0, step + 1);
+  return {
+    thresholds: used(thresholds),
+    truePositives: used(truePositives),
+    falsePositives: used(falsePositives),
+  };
 }
 
-function descendingOrder(values: Float64Array): number[] {
-  return [...values.keys()].sort((a, b) => values[b] - values[a]);
+/** A running total as a share of the last. In shares, no product of weights underflows. */
+function shareAt(running: Float64Array, step: number): number {
+  return running[step] / running[running.length - 1];
 }
 
-/** Running totals as shares of the last. In shares, no product of weights underflows. */
-function shares(running: readonly number[]): number[] {
-  return running.map((weight) => weight / running[running.length - 1]);
+function precisionAt({ truePositives, falsePositives }: Sweep, step: number): number {
+  return step === 0 ? 1 : truePositives[step] / (truePositives[step] + falsePositives[step]);
 }
 
-function precisions({ truePositives, falsePositives }: Sweep): number[] {
-  return truePositives.map((hits, step) => (step === 0 ? 1 : hits / (hits + falsePositives[step])));
-}
+const areaRules = () => ({ average: option.oneOf("macro", ["macro", "weighted"]) });
 
 function readRankedRows(
   metric: string,
   truth: Target<Label>,
   scores: ClassScores,
   given: AreaOptions | undefined,
+  ownRules = {},
 ): RankedRows {
   const actual = readClasses(truth, "truth");
-  const averageRule = metric.endsWith("Curve")
-    ? {}
-    : { average: option.oneOf("macro", ["macro", "weighted"]) };
-  const rules = { classes: classesRule(), positive: positiveRule(), ...averageRule };
+
+  const rules = { classes: classesRule(), positive: positiveRule(), ...ownRules };
   const options = readMetricOptions<Omit<AreaOptions, "weights">>(
     metric,
     actual.codes.length,
@@ -144,12 +148,11 @@ function averageArea(rows: RankedRows, area: (steps: Sweep) => number): number {
 /** A point for each distinct score, from (0, 0) to (1, 1). */
 export function rocCurve(truth: Target<Label>, scores: ClassScores, options?: CurveOptions): RocPoint[] {
   const { thresholds, truePositives, falsePositives } = sweepOneClass("rocCurve", truth, scores, options);
-  const [across, up] = [shares(falsePositives), shares(truePositives)];
   return printingRows(
-    thresholds.map((threshold, step) => ({
+    Array.from(thresholds, (threshold, step) => ({
       threshold,
-      falsePositiveRate: across[step],
-      truePositiveRate: up[step],
+      falsePositiveRate: shareAt(falsePositives, step),
+      truePositiveRate: shareAt(truePositives, step),
     })),
   );
 }
@@ -161,12 +164,11 @@ export function precisionRecallCurve(
   options?: CurveOptions,
 ): PrecisionRecallPoint[] {
   const steps = sweepOneClass("precisionRecallCurve", truth, scores, options);
-  const [precision, recall] = [precisions(steps), shares(steps.truePositives)];
   return printingRows(
-    steps.thresholds.map((threshold, step) => ({
+    Array.from(steps.thresholds, (threshold, step) => ({
       threshold,
-      precision: precision[step],
-      recall: recall[step],
+      precision: precisionAt(steps, step),
+      recall: shareAt(steps.truePositives, step),
     })),
   );
 }
@@ -177,26 +179,26 @@ export function precisionRecallCurve(
  */
 export function rocAuc(truth: Target<Label>, scores: ClassScores, options?: AreaOptions): number {
   return averageArea(
-    readRankedRows("rocAuc", truth, scores, options),
+    readRankedRows("rocAuc", truth, scores, options, areaRules()),
     ({ truePositives, falsePositives }) => {
-      const up = shares(truePositives);
       let area = 0;
-      for (let step = 1; step < up.length; step++) {
-        area += ((falsePositives[step] - falsePositives[step - 1]) * (up[step] + up[step - 1])) / 2;
+      for (let step = 1; step < truePositives.length; step++) {
+        const height = (shareAt(truePositives, step) + shareAt(truePositives, step - 1)) / 2;
+        area += (falsePositives[step] - falsePositives[step - 1]) * height;
       }
-      return area / falsePositives[up.length - 1];
+      return area / falsePositives[falsePositives.length - 1];
     },
   );
 }
 
 /** The area under the precision-recall curve, by steps. Trapezoids would overstate it (Davis and Goadrich, 2006). */
 export function averagePrecision(truth: Target<Label>, scores: ClassScores, options?: AreaOptions): number {
-  return averageArea(readRankedRows("averagePrecision", truth, scores, options), (steps) => {
+  return averageArea(readRankedRows("averagePrecision", truth, scores, options, areaRules()), (steps) => {
     const { truePositives } = steps;
-    const precision = precisions(steps);
     let area = 0;
-    for (let step = 1; step < precision.length; step++)
-      area += (truePositives[step] - truePositives[step - 1]) * precision[step];
-    return area / truePositives[precision.length - 1];
+    for (let step = 1; step < truePositives.length; step++) {
+      area += (truePositives[step] - truePositives[step - 1]) * precisionAt(steps, step);
+    }
+    return area / truePositives[truePositives.length - 1];
   });
 }

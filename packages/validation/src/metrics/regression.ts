@@ -29,7 +29,9 @@ function compare(
     allWeights ? values.filter((_, row) => allWeights[row] > 0) : values;
 
   const weights = allWeights && counted(allWeights);
-  const halfErrors = allActual.map((value, row) => value / 2 - predicted[row] / 2);
+  // The predictions are a copy, and are not needed again.
+  const halfErrors = predicted;
+  for (let row = 0; row < halfErrors.length; row++) halfErrors[row] = allActual[row] / 2 - predicted[row] / 2;
   return { actual: counted(allActual), weights, halfErrors: counted(halfErrors) };
 }
 
@@ -46,7 +48,8 @@ export function rmse(truth: NumericTarget, predictions: NumericTarget, options?:
 /** The mean absolute error, in the units of the target. */
 export function mae(truth: NumericTarget, predictions: NumericTarget, options?: MetricOptions): number {
   const { halfErrors, weights } = compare("mae", truth, predictions, options);
-  return 2 * moments(halfErrors.map(Math.abs), weights).mean;
+  for (let row = 0; row < halfErrors.length; row++) halfErrors[row] = Math.abs(halfErrors[row]);
+  return 2 * moments(halfErrors, weights).mean;
 }
 
 /** The mean of |error / truth|, as a fraction: 0.1 is 10%. */

@@ -34,7 +34,9 @@ export interface ChosenMetric extends Scorer {
 }
 
 export function decode(values: ArrayLike<number>, classes: readonly Label[] | undefined): Label[] {
-  return Array.from(values, (value) => (classes ? classes[value] : value));
+  const labels = new Array<Label>(values.length);
+  for (let row = 0; row < labels.length; row++) labels[row] = classes ? classes[values[row]] : values[row];
+  return labels;
 }
 
 interface CustomFields {

@@ -2,7 +2,6 @@
 import type { Features, Target } from "@ml/core";
 import {
   countOf,
-  indexes,
   type Rules,
   readClasses,
   readNumbers,
@@ -46,8 +45,11 @@ export interface Splitter {
 
 export function otherRows(rows: Int32Array, rowCount: number): Int32Array {
   const isTaken = new Uint8Array(rowCount);
-  for (const row of rows) isTaken[row] = 1;
-  return indexes(rowCount).filter((row) => isTaken[row] === 0);
+  for (let place = 0; place < rows.length; place++) isTaken[rows[place]] = 1;
+  const others = new Int32Array(rowCount);
+  let count = 0;
+  for (let row = 0; row < rowCount; row++) if (!isTaken[row]) others[count++] = row;
+  return others.slice(0, count);
 }
 
 export function trainRowsOf({ trainRows, testRows }: FoldPlan, rowCount: number): Int32Array {
