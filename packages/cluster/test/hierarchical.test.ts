@@ -43,7 +43,7 @@ describe("given distances", () => {
 
   test.each([
     ["narrow", blobs(1300, 2, 5, 4)],
-    ["wide", blobs(1400, 101)],
+    ["wide", blobs(1300, 101)],
     ["tight and far apart", blobs(900, 3, 4, 1e7)],
     ["repeated", blobs(700, 3).map((_, row, rows) => rows[(row * row) % 97])],
     ["ever sparser", column(Array.from({ length: 700 }, (_, row) => row ** 2.1))],

@@ -1,5 +1,5 @@
 import type { Arena } from "@ml/core/authoring";
-import type { Metric, NeighborIndex } from "@ml/core/neighbors";
+import { type Metric, type NeighborIndex, toPoints } from "@ml/core/neighbors";
 import { normalize, type Points } from "../frame.js";
 import { COSINE, EUCLIDEAN, MANHATTAN } from "../generated/hierarchy.js";
 
@@ -21,20 +21,9 @@ function loadPositions(arena: Arena, { cells, rowCount, width }: NeighborIndex) 
 }
 
 /** For rows of length 1, the cosine distance is half the squared Euclidean one. */
-function loadDirections(arena: Arena, { cells, rowCount, width }: NeighborIndex) {
-  // One more column puts a row of zeros at right angles to all others.
-  const directions = arena.allocate(Float64Array, rowCount * (width + 1));
-  for (let row = 0; row < rowCount; row++) {
-    const own = cells.subarray(row * width, (row + 1) * width);
-    const length = own.reduce((total, cell) => Math.hypot(total, cell), 0);
-    if (length > 0)
-      directions.view.set(
-        own.map((cell) => cell / length),
-        row * (width + 1),
-      );
-    else directions.view[row * (width + 1) + width] = 1;
-  }
-  return { points: { cells: directions, rowCount, width: width + 1 }, unit: 0.5 };
+function loadDirections(arena: Arena, rows: NeighborIndex) {
+  const { cells, rowCount, width } = toPoints(rows.cells, rows.width, "cosine");
+  return { points: { cells: arena.copy(Float64Array, cells), rowCount, width }, unit: 0.5 };
 }
 
 export const ROW_METRICS: Readonly<Record<Metric, RowMetric>> = {

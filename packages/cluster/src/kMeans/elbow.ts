@@ -2,6 +2,7 @@ import type { Features, FitOptions } from "@ml/core";
 import {
   alignColumns,
   checkFitOptions,
+  checkOptionNames,
   option,
   printing,
   printingRows,
@@ -45,12 +46,15 @@ export interface Elbow {
   toString(): string;
 }
 
-/** A poor start at one k would put a false bend in the curve, so small data gets more starts than a single fit. */
-const MOST_STARTS = 100;
+/** A poor start at one k would put a false bend in the curve, so each k gets more starts than a single fit. */
+const STARTS = { least: 3, most: 100 };
 /** Evenly spread rows reach ln 2 / ln 1.5 = 1.7 in one dimension. */
 const CLEAR_SHARPNESS = 2;
 
-/** If the starts do no better than one cluster fewer did, that solution with a new, empty cluster does. */
+/**
+ * The better of fresh starts, and the solution for one cluster fewer with a new, empty cluster. The second
+ * is always an improvement on that solution, and finds small, distant groups that a single start may miss.
+ */
 function solveAfter(
   previous: Solution | undefined,
   problem: Problem,
@@ -58,11 +62,14 @@ function solveAfter(
   signal?: AbortSignal,
 ): Solution {
   const { rowCount, width } = problem.points;
-  const solution = solve(problem, options, startCount(options, rowCount, width, MOST_STARTS), { signal });
-  if (!previous || sum(solution.within) < sum(previous.within)) return solution;
+  const solution = solve(problem, options, startCount(options, rowCount, width, STARTS), { signal });
+  // Extending takes full passes, which a caller who asked for mini-batches wants only where they are needed.
+  if (!previous || (options.batchSize !== null && sum(solution.within) < sum(previous.within)))
+    return solution;
   const givenCenters = new Float64Array(solution.centers.length).fill(FARTHEST_CENTER);
   givenCenters.set(previous.centers);
-  return solve({ ...problem, givenCenters }, { ...options, batchSize: null }, 1, { signal });
+  const extended = solve({ ...problem, givenCenters }, { ...options, batchSize: null }, 1, { signal });
+  return sum(extended.within) < sum(solution.within) ? extended : solution;
 }
 
 /**
@@ -114,10 +121,11 @@ function describeCurve(inertias: readonly number[], sharpnesses: readonly (numbe
 
 /** Fits k-means for k = 1, 2, …, and suggests the k after which more clusters bring much less. */
 export function elbow(X: Features, options: Partial<ElbowOptions> = {}): Elbow {
-  const { weights, onProgress, signal, ...given } = options;
-  checkFitOptions("elbow", { weights, onProgress, signal });
   const { nClusters: _nClusters, init: _init, ...sharedRules } = kMeansRules();
   const rules = { maxClusters: option.integer(10, { min: 1 }), ...sharedRules };
+  checkOptionNames("elbow", [...Object.keys(rules), "weights", "onProgress", "signal"], options);
+  const { weights, onProgress, signal, ...given } = options;
+  checkFitOptions("elbow", { weights, onProgress, signal });
   const { maxClusters, ...settings } = resolveOptions("elbow", rules, given);
   const optionsAt = (nClusters: number): KMeansOptions => ({ ...settings, init: "k-means++", nClusters });
   const rows = readDesign("elbow", X);

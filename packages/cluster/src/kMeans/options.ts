@@ -51,15 +51,15 @@ export function checkOptions({ nClusters, init }: KMeansOptions): void {
 /** The restarts together get about this much work, counted as rows × clusters × (columns + 8). */
 const RESTART_BUDGET = 5e6;
 
-/** "auto" gives up to `most` starts. */
+/** "auto" gives from `least` to `most` starts. */
 export function startCount(
   { nInit, init, nClusters }: KMeansOptions,
   rowCount: number,
   width: number,
-  most = 10,
+  { least, most } = { least: 1, most: 10 },
 ): number {
   if (typeof init !== "string") return 1;
   if (nInit !== "auto") return nInit;
   const affordable = Math.floor(RESTART_BUDGET / (rowCount * nClusters * (width + 8)));
-  return Math.max(1, Math.min(most, affordable));
+  return Math.max(least, Math.min(most, affordable));
 }
