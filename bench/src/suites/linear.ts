@@ -33,10 +33,10 @@ const lasso = (data: Case["data"], alpha: number, precomputes: boolean[]): Case 
   data,
   peers: precomputes.map((precompute) => peer("Lasso", { alpha, precompute })),
 });
-const logistic = (data: Case["data"], solvers: string[]): Case => ({
+const logistic = (data: Case["data"], solvers: string[], tol = 1e-4): Case => ({
   learner: "logisticRegression",
   data,
-  peers: solvers.map((solver) => peer("LogisticRegression", { solver, max_iter: 10_000 })),
+  peers: solvers.map((solver) => peer("LogisticRegression", { solver, tol, max_iter: 10_000 })),
 });
 
 const CASES: readonly Case[] = [
@@ -51,7 +51,8 @@ const CASES: readonly Case[] = [
   { learner: "lasso", options: { alpha: "cv", shuffle: false }, data: USUAL, peers: [peer("LassoCV")] },
   logistic({ ...USUAL, classes: 2 }, ["lbfgs", "newton-cholesky"]),
   logistic({ ...USUAL, rows: 20_000, classes: 10 }, ["lbfgs", "newton-cg"]),
-  logistic({ ...WIDE, classes: 2 }, ["lbfgs", "newton-cg"]),
+  // At its default tolerance scikit-learn stops short here, and its held-out loss is 2% from the optimum's.
+  logistic({ ...WIDE, classes: 2 }, ["lbfgs", "newton-cg"], 1e-6),
   logistic({ ...SMALL, classes: 3 }, ["lbfgs", "newton-cholesky"]),
   {
     learner: "logisticRegression",

@@ -74,7 +74,8 @@ function balanceIntercepts(lines: Line[]): Line[] {
 /**
  * Scales that give each coefficient about the same curvature, whether that comes from the data or the
  * penalty. With more columns than rows, most directions have only the ridge penalty's curvature, which
- * unlike scales would make uneven. So then only as many columns as there are rows get scales of their own.
+ * unlike scales would make uneven. So then columns share one scale, except those that stand out: at most
+ * as many as there are rows.
  */
 function scaleRule(
   problem: Columns,
@@ -82,7 +83,7 @@ function scaleRule(
 ): ScaleRule {
   const spare = problem.width - countWeightedRows(problem);
   return (deviations) => {
-    const shared = spare > 0 && lasso === 0 && ridge > 0 ? deviations.toSorted()[spare] : 0;
+    const shared = spare > 0 && lasso === 0 && ridge > 0 ? 2 * deviations.toSorted()[spare] : 0;
     const scales = deviations.map(
       (deviation) => 1 / Math.hypot(Math.max(deviation, shared), Math.sqrt(ridge / MAX_CURVATURE), lasso),
     );
