@@ -52,7 +52,7 @@ const WIDE = { ...USUAL, rows: 4000, columns: 200, testRows: 1000 };
 const SMALL = { rows: 150, columns: 4, classes: 3 };
 
 export const kernelMachineSpeed: Suite = {
-  name: "svm",
+  name: "kernelSvm",
   packages: ["svm"],
   run: (options) =>
     compareSpeed(

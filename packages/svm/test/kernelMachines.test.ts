@@ -148,3 +148,24 @@ test("what cannot work is refused with its cause", () => {
     /probability: false/,
   );
 });
+
+test("tiny weights or targets do not end the solver early", () => {
+  const { X, scores } = noisyRows(200, 3);
+  const tiny = 2 ** -30;
+  const weighted = oneClassSvm().fit(X, { weights: X.map(() => tiny) });
+  expectClose(
+    weighted.decisionFunction(X).map((value) => value / tiny),
+    oneClassSvm().fit(X).decisionFunction(X),
+    5e-3,
+  );
+
+  const predict = (unit: number) =>
+    svr({ scale: false, C: unit, epsilon: 0 })
+      .fit(
+        X,
+        scores.map((score) => unit * score),
+      )
+      .predict(X)
+      .map((value) => value / unit);
+  expectClose(predict(tiny), predict(1), 1e-2);
+});

@@ -29,15 +29,15 @@ export function signOf(upper: Float64Array, variable: number): number {
   return upper[variable] > 0 ? 1 : -1;
 }
 
-/** The support vectors, but for one that is all of its class. Each class's variables are together. */
+/** The support vectors, but for one that is all of its class. Each class's variables are together, so that one is at an end. */
 function removableVariables(solved: Dual): number[] {
   const coefficients = solved.coefficients.view;
   const upper = solved.upper.view;
   const removable: number[] = [];
   for (let variable = 0; variable < solved.size; variable++) {
-    const neighbour = variable === 0 ? 1 : variable === solved.size - 1 ? variable - 1 : variable;
-    if (coefficients[variable] !== 0 && signOf(upper, neighbour) === signOf(upper, variable))
-      removable.push(variable);
+    const inward = Math.max(1, Math.min(solved.size - 2, variable));
+    const isAlone = solved.size === 2 || signOf(upper, inward) !== signOf(upper, variable);
+    if (coefficients[variable] !== 0 && !isAlone) removable.push(variable);
   }
   return removable;
 }

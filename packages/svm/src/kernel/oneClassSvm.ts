@@ -90,11 +90,13 @@ function fit(options: OneClassSvmOptions, X: Features, fitOptions: FitOptions = 
     isBalanced: false,
   });
   const { weights, targets } = training.set;
+  const total = options.nu * sum(weights);
+  const unit = Math.min(total, sum(weights) / weights.length);
   function pose(dual: Dual, setting: DualSetting): void {
-    const coefficients = fillFirstRows(dual, options.nu * sum(weights));
+    const coefficients = fillFirstRows(dual, total);
     startResiduals(dual, setting, coefficients, () => report(fitOptions, 0, dual.maxIterations));
   }
-  return createModel(fitOneMachine(training, { costs: weights, targets }, pose, fitOptions));
+  return createModel(fitOneMachine(training, { costs: weights, targets, unit }, pose, fitOptions));
 }
 
 /**

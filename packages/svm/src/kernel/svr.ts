@@ -4,6 +4,7 @@ import {
   defineLearner,
   type FitRegressor,
   type LearnerFactory,
+  moments,
   parseSaved,
   readDesign,
   readNumbers,
@@ -62,10 +63,11 @@ function fit(
   const training = readTraining(options, rows, targets, readWeights(fitOptions.weights, rows.rowCount));
   const { scaled, center, deviation } = scaleTargets(FORMAT.type, training.set, options.scale);
   const costs = training.set.weights.map((weight) => options.C * weight);
+  const unit = options.scale ? 1 : moments(scaled, training.set.weights).deviation;
   const pose = (dual: Dual) => dual.lower.view.set(costs.map((cost) => -cost));
   const machines = fitOneMachine(
     training,
-    { costs, targets: scaled, epsilon: options.epsilon },
+    { costs, targets: scaled, epsilon: options.epsilon, unit },
     pose,
     fitOptions,
   );

@@ -163,17 +163,26 @@ export function assembleMachines(training: KernelTraining, solved: Solved): Mach
   };
 }
 
+interface OneMachine {
+  readonly costs: Float64Array;
+  readonly targets: Float64Array;
+  readonly epsilon?: number;
+  /** The size of its decision values. Below 1, the tolerance shrinks with it, or the start would pass for the optimum. */
+  readonly unit: number;
+}
+
 /** Solves the one problem of a regression or a one-class machine. `pose` sets its lower bounds and its start. */
 export function fitOneMachine(
   training: KernelTraining,
-  { costs, targets, epsilon = 0 }: { costs: Float64Array; targets: Float64Array; epsilon?: number },
+  { costs, targets, epsilon = 0, unit }: OneMachine,
   pose: (dual: Dual, setting: DualSetting) => void,
   fitOptions: FitOptions,
 ): Machines {
   return withArena((arena) => {
     const { count } = training.set;
-    const setting = uploadTraining(arena, training, costs, epsilon);
-    const dual = new Dual(arena, count, stepLimit(training.options, count));
+    const options = { ...training.options, tol: training.options.tol * Math.min(1, unit || 1) };
+    const setting = uploadTraining(arena, { ...training, options }, costs, epsilon);
+    const dual = new Dual(arena, count, stepLimit(options, count));
     dual.rows.view.set(indexes(count));
     dual.upper.view.set(costs);
     dual.residuals.view.set(targets);
