@@ -65,44 +65,79 @@ export function interceptsOf({ centers, coefficients, valuesAtCenter }: Planes):
   );
 }
 
-/** Gives whether the values are finite. */
+/** Writes the decision values of some rows, row by row. Gives whether they are all finite. */
 function evaluatePlanes(
   planes: Planes,
   cells: Float64Array,
-  start: number,
-  decisions: Float64Array,
+  rowCount: number,
+  values: Float64Array,
 ): boolean {
   const { centers, coefficients, valuesAtCenter } = planes;
+  const width = centers.length;
   let check = 0;
-  for (let plane = 0, place = 0; plane < decisions.length; plane++) {
-    let value = 0;
-    for (let column = 0; column < centers.length; column++) {
-      value += coefficients[place++] * (cells[start + column] - centers[column]);
+  for (let row = 0, output = 0; row < rowCount; row++) {
+    const start = row * width;
+    for (let plane = 0; plane < valuesAtCenter.length; plane++) {
+      const first = plane * width;
+      // Two sums, so that an addition need not wait for the last.
+      let even = 0;
+      let odd = 0;
+      let column = 0;
+      for (; column + 1 < width; column += 2) {
+        even += coefficients[first + column] * (cells[start + column] - centers[column]);
+        odd += coefficients[first + column + 1] * (cells[start + column + 1] - centers[column + 1]);
+      }
+      if (column < width) even += coefficients[first + column] * (cells[start + column] - centers[column]);
+      const value = valuesAtCenter[plane] + (even + odd);
+      values[output++] = value;
+      check += 0 * value;
     }
-    decisions[plane] = valuesAtCenter[plane] + value;
-    check += 0 * decisions[plane];
   }
   return check === 0;
 }
 
+function concludeRows(
+  values: Float64Array,
+  rowCount: number,
+  decisions: Float64Array,
+  conclude: (row: number) => void,
+): void {
+  for (let row = 0, place = 0; row < rowCount; row++) {
+    for (let plane = 0; plane < decisions.length; plane++) decisions[plane] = values[place++];
+    conclude(row);
+  }
+}
+
 export function deciderOf(planes: Planes): Decide {
   const { design } = planes;
-  const decisions = new Float64Array(planes.valuesAtCenter.length);
-  const blockRows = Math.ceil(CELLS_PER_BLOCK / design.width);
+  const planeCount = planes.valuesAtCenter.length;
+  const decisions = new Float64Array(planeCount);
+  const mostRows = Math.ceil(CELLS_PER_BLOCK / (design.width + planeCount));
   let cells = new Float64Array(0);
+  let values = cells;
   return (X, options, width, conclude) => {
     checkPredictOptions(design.type, options);
     const rows = design.match(X);
     const outputs = new Float64Array(rows.rowCount * width);
-    const cellCount = Math.min(rows.rowCount, blockRows) * design.width;
-    if (cells.length < cellCount) cells = new Float64Array(cellCount);
+    const blockRows = Math.min(rows.rowCount, mostRows);
+    if (cells.length < blockRows * design.width) {
+      cells = new Float64Array(blockRows * (design.width + planeCount));
+      [cells, values] = [
+        cells.subarray(0, blockRows * design.width),
+        cells.subarray(blockRows * design.width),
+      ];
+    }
     for (let start = 0; start < rows.rowCount; start += blockRows) {
-      const end = Math.min(rows.rowCount, start + blockRows);
-      rows.read(start, end, cells, 0);
-      for (let row = start; row < end; row++) {
-        if (!evaluatePlanes(planes, cells, (row - start) * design.width, decisions)) throw overflowIn(row);
-        conclude(decisions, outputs, row * width);
+      const count = Math.min(blockRows, rows.rowCount - start);
+      rows.readUnchecked(start, start + count, cells, 0);
+      if (!evaluatePlanes(planes, cells, count, values)) {
+        // A bad cell, for which this throws, or else an overflow.
+        rows.read(start, start + count, cells, 0);
+        throw overflowIn(
+          start + Math.floor(values.findIndex((value) => !Number.isFinite(value)) / planeCount),
+        );
       }
+      concludeRows(values, count, decisions, (row) => conclude(decisions, outputs, (start + row) * width));
     }
     rows.reportUnseen(options?.onWarning);
     return outputs;
