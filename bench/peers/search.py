@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 
 import numpy as np
-from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from timing import read_data, timed
 
 
@@ -26,7 +26,7 @@ module, name = options["estimator"].rsplit(".", 1)
 search = GridSearchCV(
     getattr(import_module(f"sklearn.{module}"), name)(),
     {snake_case(option): values for option, values in options["grid"].items()},
-    cv=StratifiedKFold(options["folds"], shuffle=True, random_state=0),
+    cv=PredefinedSplit(np.arange(len(y)) % options["folds"]),
     n_jobs=options["jobs"],
 )
 _, times = timed(job["repeats"], lambda: search.fit(X, y))

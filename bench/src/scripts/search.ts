@@ -26,11 +26,15 @@ const { data, threads, repeats, options }: Job & { options: SearchCase } = JSON.
 setThreads(threads);
 const { X: table, y } = options.csv ? readWhole(options.csv) : loadDataset(data).training;
 const X = contain(table, "arrays");
+// Both libraries deal the rows round the folds, so that their scores compare.
+const cv = Array.from({ length: options.folds }, (_, fold) => ({
+  testRows: [...y.keys()].filter((row) => row % options.folds === fold),
+}));
 await settle(repeats);
 
 async function timeSearch() {
   const start = performance.now();
-  const search = await gridSearch(LEARNERS[options.learner](), options.grid, X, y, { cv: options.folds });
+  const search = await gridSearch(LEARNERS[options.learner](), options.grid, X, y, { cv });
   return { search, milliseconds: performance.now() - start };
 }
 

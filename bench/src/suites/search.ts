@@ -36,7 +36,7 @@ const TREE = {
 const CASES: readonly (readonly [name: string, data: SyntheticSpec, search: SearchCase])[] = [
   ["linearSvc, iris, 100 × 10 fits", { rows: 150, columns: 4, classes: 3 }, LINEAR_SVC],
   ["decisionTree, 300 × 8, 20 × 10 fits", { rows: 300, columns: 8, classes: 3 }, TREE],
-  ["decisionTree, 5k × 20, 20 × 10 fits", { rows: 5000, columns: 20, classes: 2 }, TREE],
+  ["decisionTree, 2k × 20, 20 × 10 fits", { rows: 2000, columns: 20, classes: 2 }, TREE],
 ];
 
 const ratio = (ours: number, other: number) =>
