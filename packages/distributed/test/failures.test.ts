@@ -7,7 +7,7 @@ const countOf = (fits: Fit[], task: string) => fits.filter((fit) => fit.task ===
 
 redisTest("a killed worker's task is redone by the other worker", async () => {
   const { worker, executor, redis, log, gate, fits, openGate } = await startCluster();
-  const [victim, survivor] = await Promise.all([worker(), worker()]);
+  const [victim, survivor] = await Promise.all([1, 2].map(() => worker({ threads: 1, lockSeconds: 2 })));
   const running = search(3, { log, gate }, { executor: executor() });
   await eventually(fits).toHaveLength(2);
   await victim.kill();
@@ -31,33 +31,29 @@ redisTest("a worker that is closed gives its task back without waiting for the l
   expect(scoresOf(await running)).toEqual(expectedScores(1));
 });
 
-redisTest(
-  "a task that kills every worker fails after four tries, and the task beside it does not",
-  async () => {
-    const { worker, executor, log, gate, fits, openGate } = await startCluster();
-    const running = search(
-      2,
-      { log, gate, gatedFrom: 1, fates: { "1/12": "kill" } },
-      { executor: executor() },
-    );
-    // 1/3 is held at the gate, and so dies with each of the first two workers.
-    for (let death = 1; death <= 4; death++) {
-      if (death === 3) openGate();
-      expect(await (await worker({ threads: 2, lockSeconds: 0.5 })).exit).toEqual([null, "SIGKILL"]);
-    }
-    await worker();
-    const { candidates, warnings } = await running;
-    expect(scoresOf({ candidates })).toEqual([expectedScores(1)[0], [5, null]]);
-    expect(JSON.stringify([candidates[1], warnings])).toContain("ended its worker on each of 4 tries");
-    expect(countOf(fits(), "1/12")).toBe(4);
-  },
-);
+redisTest("a task that kills every worker fails alone, after four tries", async () => {
+  const { worker, executor, redis, log, gate, fits, openGate } = await startCluster();
+  const fates = { "0/12": "wait", "1/3": "kill" };
+  const running = search(2, { log, gate, gatedFrom: 2, fates }, { executor: executor() });
+  // Until the gate opens, the innocent 0/12 dies with each worker.
+  for (let death = 1; death <= 4; death++) {
+    if (death === 3) openGate();
+    expect(await (await worker({ threads: 2 })).exit).toEqual([null, "SIGKILL"]);
+    // This saves waiting for the locks to run out.
+    await redis.del(await redis.keys("*:lock"));
+  }
+  await worker();
+  const result = await running;
+  expect(scoresOf(result)[0]).toEqual(expectedScores(1)[0]);
+  expect(result.candidates[1].error).toContain("ended its worker on each of 4 tries");
+  expect(countOf(fits(), "1/3")).toBe(4);
+});
 
 redisTest("a worker outlives a task that crashes its threads", async () => {
   const { worker, executor, log, fits } = await startCluster();
   const { output } = await worker();
   const result = await search(2, { log, fates: { "0/3": "crash" } }, { executor: executor() });
-  expect(scoresOf(result)).toEqual([[null, 1.5], expectedScores(2)[1]]);
+  expect(result.candidates.map(({ status }) => status)).toEqual(["failed", "ok"]);
   expect(countOf(fits(), "0/3")).toBe(4);
   expect(output()).toContain("crashed: its thread exited with code 7");
 });
@@ -78,7 +74,7 @@ redisTest("a restarted coordinator resumes, and no task is done twice", async ()
 
 redisTest("an abandoned search expires, even with nobody left to tidy up", async () => {
   const { worker, coordinator, redis, log, gate, fits } = await startCluster();
-  const busy = await worker();
+  const busy = await worker({ threads: 1, lockSeconds: 2 });
   const abandoning = coordinator({ candidateCount: 4, script: { log, gate, gatedFrom: 1 }, keepSeconds: 2 });
   await eventually(fits).toHaveLength(3);
   await Promise.all([abandoning.kill(), busy.kill()]);

@@ -68,12 +68,12 @@ redisTest(
   "a worker fits on every core at once, and keeps the locks of fits that block for long",
   async () => {
     const { worker, executor, log, gate, fits, openGate } = await startCluster();
-    await worker({});
+    await worker({ lockSeconds: 2 });
     const cores = availableParallelism();
     const running = search(cores, { log, gate }, { executor: executor() });
     await eventually(() => new Set(fits().map(({ threadId }) => threadId)).size).toBe(cores);
-    // More than twice the lock's life.
-    await sleep(2200);
+    // Long enough for a lock to run out, and for that to be noticed.
+    await sleep(3000);
     openGate();
     expect(scoresOf(await running)).toEqual(expectedScores(cores));
     expect(fits()).toHaveLength(2 * cores);

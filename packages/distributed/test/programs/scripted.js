@@ -9,7 +9,8 @@ function fit({ constant, log, gate, gatedFrom = 0, fates = {} }, y) {
   if (fates[task] === "kill") process.kill(process.pid, "SIGKILL");
   if (fates[task] === "crash") process.exit(7);
   const pause = new Int32Array(new SharedArrayBuffer(4));
-  while (gate && constant >= gatedFrom && !existsSync(gate)) Atomics.wait(pause, 0, 0, 10);
+  const isGated = constant >= gatedFrom || fates[task] === "wait";
+  while (gate && isGated && !existsSync(gate)) Atomics.wait(pause, 0, 0, 10);
   return { task: "regression", warnings: [], predict: (X) => new Float64Array(X.rowCount).fill(constant) };
 }
 

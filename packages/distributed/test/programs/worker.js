@@ -1,5 +1,5 @@
 import { startWorker } from "../../dist/index.js";
 
 const learners = [new URL("./scripted.js", import.meta.url)];
-const worker = await startWorker({ learners, lockSeconds: 1, ...JSON.parse(process.argv[2]) });
+const worker = await startWorker({ learners, ...JSON.parse(process.argv[2]) });
 process.once("SIGTERM", () => worker.close());
