@@ -364,6 +364,28 @@ importers:
       '@observablehq/plot':
         specifier: ^0.6.17
         version: 0.6.19
+    devDependencies:
+      '@ml/bandit':
+        specifier: workspace:^
+        version: link:../bandit
+      '@ml/cluster':
+        specifier: workspace:^
+        version: link:../cluster
+      '@ml/ensemble':
+        specifier: workspace:^
+        version: link:../ensemble
+      '@ml/linear':
+        specifier: workspace:^
+        version: link:../linear
+      '@ml/pca':
+        specifier: workspace:^
+        version: link:../pca
+      '@ml/tree':
+        specifier: workspace:^
+        version: link:../tree
+      '@ml/validation':
+        specifier: workspace:^
+        version: link:../validation
 
   packages/svm:
     dependencies:
