@@ -58,13 +58,13 @@ function replaceFile(path: string, text: string, mode?: number): void {
 
 function checkedWriter(path: string, inputs: readonly string[]): (text: string) => void {
   const existing = statOf(path);
-  if (path === "" || path === STANDARD_STREAM) throw new Error("--out takes a file's name");
+  if (path === "" || path === STANDARD_STREAM) throw new Error("give a file's name");
   if (existing?.isDirectory() || path.endsWith("/")) throw new Error("it is a folder");
   if (existing) {
     const statInput = (input: string) =>
       input === STANDARD_STREAM ? fstatSync(0, { bigint: true }) : statOf(input);
     if (inputs.some((input) => isSameFile(existing, statInput(input)))) {
-      throw new Error("it is also an input. Give --out another file");
+      throw new Error("it is also an input. Name another file");
     }
     accessSync(path, constants.W_OK);
     // A device or a pipe, such as /dev/null, must stay what it is.

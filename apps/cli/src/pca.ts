@@ -1,21 +1,12 @@
-import { resolve } from "node:path";
 import { describeExploration, type ExplorationPlan } from "@ml/auto";
-import {
-  type ColumnInput,
-  type Features,
-  pipeline,
-  setThreads,
-  Table,
-  type TransformerModel,
-} from "@ml/core";
-import { countOf, describeValue, indexes, listValues, readDesign } from "@ml/core/authoring";
+import { type Features, pipeline, setThreads, Table, type TransformerModel } from "@ml/core";
+import { countOf, indexes, readDesign } from "@ml/core/authoring";
 import { writeCsv } from "@ml/data";
 import { pca } from "@ml/pca";
-import { planFromFile } from "./cluster.js";
 import type { PcaFlags } from "./commands/pca.js";
-import { prepareOutput, readInput } from "./files.js";
+import { carriedColumns, planFromFile, prepareOutputs } from "./exploring.js";
+import { readInput } from "./files.js";
 import { warn } from "./messages.js";
-import { readTable } from "./readTable.js";
 import { notify, printLines } from "./terminal.js";
 
 const DEFAULT_COMPONENTS = 5;
@@ -27,34 +18,8 @@ function componentsToKeep({ X }: ExplorationPlan, wanted: number | undefined): n
   throw new Error(`--components is ${wanted}, and this data has at most ${countOf(most, "component")}.`);
 }
 
-/** The cells as the file spells them, so that an identifier such as 007 or NA survives. */
-function carriedColumns(bytes: Uint8Array, flags: PcaFlags): ColumnInput[] {
-  if (!flags.carry) return [];
-  const verbatim = { ...flags, type: [] };
-  const table = readTable(bytes, verbatim, { typeOf: () => "text", onWarning: () => {} });
-  return [...new Set(flags.carry)].map((name) => {
-    if (table.columnNames.includes(name)) return { name, type: "category", values: table.column(name) };
-    throw new Error(
-      `--carry names ${describeValue(name)}, which is not a column. The columns are ${listValues(table.columnNames, 30)}.`,
-    );
-  });
-}
-
-function prepareOutputs(dataPath: string, { out, save, carry }: PcaFlags) {
-  if (carry && out === undefined)
-    throw new Error("--carry copies columns into the scores, so it needs --out.");
-  if (out !== undefined && save !== undefined && resolve(out) === resolve(save)) {
-    throw new Error("--out and --save name the same file.");
-  }
-  return {
-    writeScores: out === undefined ? undefined : prepareOutput(out, [dataPath]),
-    writeModel:
-      save === undefined ? undefined : prepareOutput(save, out === undefined ? [dataPath] : [dataPath, out]),
-  };
-}
-
 export async function findComponents(dataPath: string, flags: PcaFlags): Promise<void> {
-  const { writeScores, writeModel } = prepareOutputs(dataPath, flags);
+  const { writeRows: writeScores, writeModel } = prepareOutputs(dataPath, flags);
   setThreads(flags.threads);
   const bytes = await readInput(dataPath);
   const plan = planFromFile(bytes, flags, warn);

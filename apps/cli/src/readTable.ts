@@ -51,3 +51,21 @@ export function flagsToRepeat({
     ...verbatim.map(([column]) => `--type ${shellWord(`${column}=text`)}`),
   ];
 }
+
+const splitList = (list: string) => list.split(",").map((name) => name.trim());
+
+/** The columns that flags list. A list is split at its commas unless it is itself a column's name. */
+export function namesIn(table: Table, lists: readonly string[]): string[] {
+  return lists.flatMap((list) => (table.columnNames.includes(list) ? list : splitList(list)));
+}
+
+/** A column that is to be dropped need not make sense, so it is read as text. */
+export function readTableWithout(
+  bytes: Uint8Array,
+  flags: CsvFlags,
+  drop: readonly string[],
+  onWarning: (message: string) => void,
+): Table {
+  const dropped = new Set([...drop, ...drop.flatMap(splitList)]);
+  return readTable(bytes, flags, { typeOf: (name) => (dropped.has(name) ? "text" : undefined), onWarning });
+}

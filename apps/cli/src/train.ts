@@ -12,10 +12,8 @@ import type { TrainFlags } from "./flags.js";
 import { formatReport } from "./formatReport.js";
 import { inCommandTerms, shellWord, warn } from "./messages.js";
 import { progressReporter } from "./progress.js";
-import { flagsToRepeat, readTable } from "./readTable.js";
+import { flagsToRepeat, namesIn, readTable, readTableWithout } from "./readTable.js";
 import { printLines } from "./terminal.js";
-
-const splitList = (list: string) => list.split(",").map((name) => name.trim());
 
 function planFrom(bytes: Uint8Array, flags: TrainFlags, onWarning: (message: string) => void): TrainingPlan {
   const {
@@ -25,13 +23,7 @@ function planFrom(bytes: Uint8Array, flags: TrainFlags, onWarning: (message: str
     drop = [],
     keep = [],
   } = flags;
-  // A column that is dropped need not make sense.
-  const dropped = new Set([...drop, ...drop.flatMap(splitList)]);
-  const table = readTable(bytes, flags, {
-    typeOf: (name) => (dropped.has(name) ? "text" : undefined),
-    onWarning,
-  });
-  const namesIn = (list: string) => (table.columnNames.includes(list) ? list : splitList(list));
+  const table = readTableWithout(bytes, flags, drop, onWarning);
 
   function writtenTarget(name: string) {
     const typeOf = (column: string) =>
@@ -42,8 +34,8 @@ function planFrom(bytes: Uint8Array, flags: TrainFlags, onWarning: (message: str
   return planTraining(table, {
     target,
     task,
-    drop: drop.flatMap(namesIn),
-    keep: keep.flatMap(namesIn),
+    drop: namesIn(table, drop),
+    keep: namesIn(table, keep),
     writtenTarget,
   });
 }

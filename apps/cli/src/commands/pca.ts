@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { repeatable } from "../flags.js";
-import { type ExploringFlags, withExploringFlags } from "./cluster.js";
-import { DATA, withSharedFlags } from "./sharedFlags.js";
+import { DATA, type ExploringFlags, withExploringFlags, withSharedFlags } from "./sharedFlags.js";
 
 export interface PcaFlags extends ExploringFlags {
   readonly components?: number;

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { parseColumnType, parseDelimiter, repeatable, wholeNumber } from "../flags.js";
+import { type CsvFlags, parseColumnType, parseDelimiter, repeatable, wholeNumber } from "../flags.js";
 
 export const DATA = "a CSV file, or - for standard input";
 
@@ -20,4 +20,20 @@ export function withSharedFlags(command: Command): Command {
     .option("--quotes", "trust quoted cells that span lines")
     .option("--no-quotes", "read quotes as ordinary characters")
     .option("--encoding <name>", "such as windows-1252 or utf-16le (default: utf-8)");
+}
+
+/** The flags of a command that looks at a table with no target. */
+export interface ExploringFlags extends CsvFlags {
+  readonly columns?: readonly string[];
+  readonly drop?: readonly string[];
+  readonly keep?: readonly string[];
+  readonly scale: boolean;
+}
+
+export function withExploringFlags(command: Command): Command {
+  return command
+    .option("-c, --columns <columns>", "use only these columns; repeatable", repeatable(String))
+    .option("--drop <columns>", "leave out these columns; repeatable", repeatable(String))
+    .option("--keep <columns>", "use these although they look like identifiers", repeatable(String))
+    .option("--no-scale", "leave columns of numbers in their own units");
 }

@@ -1,7 +1,8 @@
 import type { ColumnInfo } from "@ml/core";
+import { printable } from "@ml/core/authoring";
 import type { FittedTree } from "../cart/fittedTree.js";
 import { goesRight } from "./routing.js";
-import { labelText, printable } from "./text.js";
+import { labelText } from "./text.js";
 
 /** The cells of one column that pass: numbers in (`above`, `atMost`], or these levels. */
 export interface Condition {
