@@ -44,6 +44,30 @@ describe("multiply", () => {
     });
   });
 
+  test.each([...shapes, [13, 10, 9]])(
+    "%i × %i times %i columns is exact for small integers in 32 bits",
+    (m, k, n) => {
+      const [a, b] = [normals(m * k, 1), normals(k * n, 2)].map((cells) =>
+        cells.map((x) => Math.round(9 * x)),
+      );
+      const expected = plainProduct(a, b, m, k, n).map((value) => -2 * value);
+      withArena((arena) => {
+        const layouts = (cells: Float64Array, rows: number, columns: number) => [
+          new Dense(arena.copy(Float32Array, cells), rows, columns),
+          new Dense(arena.copy(Float32Array, transpose(cells, rows, columns)), columns, rows).transposed,
+        ];
+        const out = Dense.allocateSingle(arena, m, n);
+        for (const left of layouts(a, m, k)) {
+          for (const right of layouts(b, k, n)) {
+            multiply(left, right, out);
+            multiply(left, pack(arena, right), out, { factor: -3, accumulate: true });
+            expect(largestGap(out.toArray(), expected)).toBe(0);
+          }
+        }
+      });
+    },
+  );
+
   test("writes nothing outside a block of a larger matrix", () => {
     withArena((arena) => {
       const whole = Dense.copy(arena, new Float64Array(12).fill(7), 3, 4);

@@ -3,7 +3,7 @@
 //   S += Σ w (x − m)(x − m)ᵀ + ab/(a + b) · (m − μ)(m − μ)ᵀ,
 // so the last term is just one more row of the chunk. Nothing large is ever subtracted from S.
 import { Records, Span } from "../span";
-import { addTile, addToFour, STRIPE, TILE } from "./tile";
+import { addTile, Panel, STRIPE, TILE } from "./tile";
 
 export const CHUNK_ROWS: i32 = 128;
 const PANEL_DEPTH: i32 = CHUNK_ROWS + 1;
@@ -162,7 +162,7 @@ function sumColumns(job: GramJob, start: i32, rowCount: i32, first: i32, end: i3
     do {
       const low = f64x2.mul(weight, f64x2.sub(cells.vector(0), origin.vector(0)));
       const high = f64x2.mul(weight, f64x2.sub(cells.vector(2), origin.vector(2)));
-      addToFour(sum, low, high);
+      Panel.addToRow<f64>(sum, low, high);
       cells = cells.from(TILE);
       origin = origin.from(TILE);
       sum = sum.from(TILE);

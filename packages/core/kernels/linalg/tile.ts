@@ -1,19 +1,58 @@
-// The heart of every dense product, after Goto and van de Geijn (2008). Operands are first packed
-// into panels: TILE lines of a matrix, interleaved, so that step k of a product reads TILE adjacent numbers.
+// The heart of every dense product, after Goto and van de Geijn (2008). Operands are first packed into
+// panels: a few lines of a matrix, interleaved, so that step k of a product reads two adjacent vectors.
+// T is f64, with 4 lines in a panel, or f32, with 8.
 import { Span } from "../span";
+import { Vector } from "../vectorMath";
 
-/** A tile of 4 × 4 sums takes 8 vector registers, and its operands 6: all that V8 has. */
+/** A tile of 4 rows of two vectors takes 8 vector registers, and its operands 6: all that V8 has. */
 export const TILE: i32 = 4;
+export const PANEL_BYTES: i32 = 32;
 /** The panels of so many lines stay in the second-level cache while the other operand's panels pass by. */
 export const STRIPE: i32 = 8 * TILE;
 
-export function addToFour(row: Span<f64>, low: v128, high: v128): void {
-  row.setVector(0, f64x2.add(row.vector(0), low));
-  row.setVector(2, f64x2.add(row.vector(2), high));
+export class Panel {
+  @inline static lines<T>(): i32 {
+    return PANEL_BYTES / <i32>sizeof<T>();
+  }
+
+  /** How many lines one vector holds. */
+  @inline static lanes<T>(): i32 {
+    return Panel.lines<T>() / 2;
+  }
+
+  @inline static addToRow<T>(row: Span<T>, low: v128, high: v128): void {
+    row.setVector(0, v128.add<T>(row.vector(0), low));
+    row.setVector(Panel.lanes<T>(), v128.add<T>(row.vector(Panel.lanes<T>()), high));
+  }
+
+  /** Writes a vector of each of four lines into successive steps of a panel. */
+  @inline static interleave<T>(a: v128, b: v128, c: v128, d: v128, panel: Span<T>): void {
+    if (sizeof<T>() === 4) {
+      const earlyAb = f32x4.shuffle(a, b, 0, 4, 1, 5);
+      const earlyCd = f32x4.shuffle(c, d, 0, 4, 1, 5);
+      const lateAb = f32x4.shuffle(a, b, 2, 6, 3, 7);
+      const lateCd = f32x4.shuffle(c, d, 2, 6, 3, 7);
+      panel.setVector(0, Vector.firsts(earlyAb, earlyCd));
+      panel.setVector(8, Vector.seconds(earlyAb, earlyCd));
+      panel.setVector(16, Vector.firsts(lateAb, lateCd));
+      panel.setVector(24, Vector.seconds(lateAb, lateCd));
+    } else {
+      panel.setVector(0, Vector.firsts(a, b));
+      panel.setVector(2, Vector.firsts(c, d));
+      panel.setVector(4, Vector.seconds(a, b));
+      panel.setVector(6, Vector.seconds(c, d));
+    }
+  }
 }
 
-/** out[i][j] += Σₖ left[k][i] · right[k][j], for i and j below TILE, and k below `depth`, which is at least 1. */
-export function addTile(left: Span<f64>, right: Span<f64>, depth: i32, out: Span<f64>, stride: i32): void {
+/** Where a line starts, among panels of the given depth that lie one after another. */
+export function lineOf<T>(panels: Span<T>, line: i32, depth: i32): Span<T> {
+  const lane = line & (Panel.lines<T>() - 1);
+  return panels.from((line - lane) * depth + lane);
+}
+
+/** out[i][j] += Σₖ left[k][i] · right[k][j], for TILE lines i of one panel and all lines j of another. `depth` is at least 1. */
+export function addTile<T>(left: Span<T>, right: Span<T>, depth: i32, out: Span<T>, stride: i32): void {
   let low0 = f64x2.splat(0);
   let high0 = low0;
   let low1 = low0;
@@ -22,76 +61,114 @@ export function addTile(left: Span<f64>, right: Span<f64>, depth: i32, out: Span
   let high2 = low0;
   let low3 = low0;
   let high3 = low0;
-  const end = left.from(TILE * depth);
+  const end = left.from(Panel.lines<T>() * depth);
   do {
     const low = right.vector(0);
-    const high = right.vector(2);
+    const high = right.vector(Panel.lanes<T>());
     // The compiler folds no offset into this kind of load, so they are given in bytes.
     const factors = changetype<usize>(left);
-    const factor0 = v128.load64_splat(factors, 0);
-    low0 = f64x2.add(low0, f64x2.mul(factor0, low));
-    high0 = f64x2.add(high0, f64x2.mul(factor0, high));
-    const factor1 = v128.load64_splat(factors, 8);
-    low1 = f64x2.add(low1, f64x2.mul(factor1, low));
-    high1 = f64x2.add(high1, f64x2.mul(factor1, high));
-    const factor2 = v128.load64_splat(factors, 16);
-    low2 = f64x2.add(low2, f64x2.mul(factor2, low));
-    high2 = f64x2.add(high2, f64x2.mul(factor2, high));
-    const factor3 = v128.load64_splat(factors, 24);
-    low3 = f64x2.add(low3, f64x2.mul(factor3, low));
-    high3 = f64x2.add(high3, f64x2.mul(factor3, high));
-    left = left.from(TILE);
-    right = right.from(TILE);
+    const factor0 = v128.load_splat<T>(factors, 0);
+    low0 = v128.add<T>(low0, v128.mul<T>(factor0, low));
+    high0 = v128.add<T>(high0, v128.mul<T>(factor0, high));
+    const factor1 = v128.load_splat<T>(factors, sizeof<T>());
+    low1 = v128.add<T>(low1, v128.mul<T>(factor1, low));
+    high1 = v128.add<T>(high1, v128.mul<T>(factor1, high));
+    const factor2 = v128.load_splat<T>(factors, 2 * sizeof<T>());
+    low2 = v128.add<T>(low2, v128.mul<T>(factor2, low));
+    high2 = v128.add<T>(high2, v128.mul<T>(factor2, high));
+    const factor3 = v128.load_splat<T>(factors, 3 * sizeof<T>());
+    low3 = v128.add<T>(low3, v128.mul<T>(factor3, low));
+    high3 = v128.add<T>(high3, v128.mul<T>(factor3, high));
+    left = left.from(Panel.lines<T>());
+    right = right.from(Panel.lines<T>());
   } while (left !== end);
-  addToFour(out, low0, high0);
-  addToFour(out.from(stride), low1, high1);
-  addToFour(out.from(2 * stride), low2, high2);
-  addToFour(out.from(3 * stride), low3, high3);
+  Panel.addToRow<T>(out, low0, high0);
+  Panel.addToRow<T>(out.from(stride), low1, high1);
+  Panel.addToRow<T>(out.from(2 * stride), low2, high2);
+  Panel.addToRow<T>(out.from(3 * stride), low3, high3);
+}
+
+/** Gives a tile of zeros in `room`, with a stride of one panel. */
+export function emptyTile<T>(room: Span<T>): Span<T> {
+  for (let cell = 0; cell < TILE * Panel.lines<T>(); cell += Panel.lanes<T>())
+    room.setVector(cell, f64x2.splat(0));
+  return room;
 }
 
 /**
  * panel[k][i] = factor · source[i · lineStride + k · depthStride], for `lineCount` lines. If they
- * are fewer than TILE, the last is repeated, and its extra products are for the caller to ignore.
+ * do not fill the panel, the last is repeated, and its extra products are for the caller to ignore.
  */
-export function packPanel(
-  source: Span<f64>,
+export function packPanel<T>(
+  source: Span<T>,
   lineCount: i32,
   lineStride: i32,
   depth: i32,
   depthStride: i32,
   factor: f64,
-  panel: Span<f64>,
+  panel: Span<T>,
 ): void {
-  if (lineStride === 1 && lineCount >= TILE) {
-    packAdjacentLines(source, depth, depthStride, factor, panel);
+  const factors = sizeof<T>() === 4 ? f32x4.splat(<f32>factor) : f64x2.splat(factor);
+  if (lineStride === 1 && lineCount >= Panel.lines<T>()) {
+    packAdjacentLines<T>(source, depth, depthStride, factors, panel);
     return;
   }
-  const second = min(1, lineCount - 1) * lineStride;
-  const third = min(2, lineCount - 1) * lineStride;
-  const fourth = min(3, lineCount - 1) * lineStride;
-  const factors = f64x2.splat(factor);
-  const end = panel.from(TILE * depth);
+  for (let line = 0; line < Panel.lines<T>(); line += TILE) {
+    const first = min(line, lineCount - 1);
+    const lines = source.from(first * lineStride);
+    packFourLines<T>(lines, lineCount - first, lineStride, depth, depthStride, factors, panel.from(line));
+  }
+}
+
+function packAdjacentLines<T>(
+  source: Span<T>,
+  depth: i32,
+  depthStride: i32,
+  factors: v128,
+  panel: Span<T>,
+): void {
+  const end = panel.from(Panel.lines<T>() * depth);
   do {
-    panel.setVector(0, f64x2.mul(factors, f64x2(source[0], source[second])));
-    panel.setVector(2, f64x2.mul(factors, f64x2(source[third], source[fourth])));
+    panel.setVector(0, v128.mul<T>(factors, source.vector(0)));
+    panel.setVector(Panel.lanes<T>(), v128.mul<T>(factors, source.vector(Panel.lanes<T>())));
     source = source.from(depthStride);
-    panel = panel.from(TILE);
+    panel = panel.from(Panel.lines<T>());
   } while (panel !== end);
 }
 
-function packAdjacentLines(
-  source: Span<f64>,
+function packFourLines<T>(
+  source: Span<T>,
+  lineCount: i32,
+  lineStride: i32,
   depth: i32,
   depthStride: i32,
-  factor: f64,
-  panel: Span<f64>,
+  factors: v128,
+  panel: Span<T>,
 ): void {
-  const factors = f64x2.splat(factor);
-  const end = panel.from(TILE * depth);
-  do {
-    panel.setVector(0, f64x2.mul(factors, source.vector(0)));
-    panel.setVector(2, f64x2.mul(factors, source.vector(2)));
+  const second = min(1, lineCount - 1) * lineStride;
+  const third = min(2, lineCount - 1) * lineStride;
+  const fourth = min(3, lineCount - 1) * lineStride;
+  const end = panel.from(Panel.lines<T>() * depth);
+  // Along rows, a vector of each line is read at once, for as long as whole vectors are left.
+  for (let rest = depthStride === 1 ? depth : 0; rest >= Panel.lanes<T>(); rest -= Panel.lanes<T>()) {
+    const a = v128.mul<T>(factors, source.vector(0));
+    const b = v128.mul<T>(factors, source.vector(second));
+    const c = v128.mul<T>(factors, source.vector(third));
+    const d = v128.mul<T>(factors, source.vector(fourth));
+    Panel.interleave<T>(a, b, c, d, panel);
+    source = source.from(Panel.lanes<T>());
+    panel = panel.from(Panel.lanes<T>() * Panel.lines<T>());
+  }
+  while (panel !== end) {
+    if (sizeof<T>() === 4) {
+      const cells = source.as<f32>();
+      panel.setVector(0, f32x4.mul(factors, f32x4(cells[0], cells[second], cells[third], cells[fourth])));
+    } else {
+      const cells = source.as<f64>();
+      panel.setVector(0, f64x2.mul(factors, f64x2(cells[0], cells[second])));
+      panel.setVector(2, f64x2.mul(factors, f64x2(cells[third], cells[fourth])));
+    }
     source = source.from(depthStride);
-    panel = panel.from(TILE);
-  } while (panel !== end);
+    panel = panel.from(Panel.lines<T>());
+  }
 }

@@ -1,4 +1,4 @@
-export { Dense } from "./dense.js";
+export { Dense, type Floats } from "./dense.js";
 export { type ArenaRows, type Gram, type GramOptions, gram } from "./gram.js";
 export { withLateChecks } from "./lateChecks.js";
 export { multiply, type Packed, type ProductOptions, pack } from "./product.js";

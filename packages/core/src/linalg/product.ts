@@ -4,6 +4,7 @@ import {
   BLOCK_COLUMNS,
   BLOCK_ROWS,
   multiplyBlock,
+  PANEL_BYTES,
   PackJob,
   ProductJob,
   packRightPanels,
@@ -14,7 +15,7 @@ import {
 import type { Arena } from "../runtime/arena.js";
 import type { Span } from "../runtime/heap.js";
 import { withArena } from "../runtime/lifetime.js";
-import { Dense } from "./dense.js";
+import { Dense, type Floats } from "./dense.js";
 
 /** The rough cost of one multiplication and addition in a tile. */
 export const NANOSECONDS_PER_PRODUCT = 0.1;
@@ -23,9 +24,16 @@ export function padToTiles(count: number): number {
   return TILE * Math.ceil(count / TILE);
 }
 
+const isSingle = ({ cells }: Dense<Floats>) => cells.type.BYTES_PER_ELEMENT === 4;
+
+/** The bytes that one row of a right operand takes in its panels. */
+function packedRowBytes({ cells, columnCount }: Dense<Floats>): number {
+  return PANEL_BYTES * Math.ceil((columnCount * cells.type.BYTES_PER_ELEMENT) / PANEL_BYTES);
+}
+
 /** A right operand laid out for the kernel, to be used in many products. */
-export interface Packed {
-  readonly panels: Span<Float64Array>;
+export interface Packed<Items extends Floats = Float64Array> {
+  readonly panels: Span<Items>;
   readonly rowCount: number;
   readonly columnCount: number;
 }
@@ -41,11 +49,12 @@ export interface ProductOptions {
   readonly meanwhile?: () => void;
 }
 
-function slabOf(arena: Arena, right: Dense, start: number): PackJob {
+function slabOf(arena: Arena, right: Dense<Floats>, start: number): PackJob {
   const { rowStride, columnStride, columnCount } = right;
   const depth = Math.min(SLAB_DEPTH, right.rowCount - start);
   return arena.struct(PackJob, {
-    right: right.cells.from(start * rowStride),
+    isSingle: isSingle(right),
+    right: right.cells.from(start * rowStride).bytes,
     rowStride,
     columnStride,
     depth,
@@ -53,7 +62,12 @@ function slabOf(arena: Arena, right: Dense, start: number): PackJob {
   });
 }
 
-function packSlab(arena: Arena, right: Dense, start: number, panels: Span<Float64Array>): Span<Float64Array> {
+function packSlab(
+  arena: Arena,
+  right: Dense<Floats>,
+  start: number,
+  panels: Span<Uint8Array>,
+): Span<Uint8Array> {
   const job = slabOf(arena, right, start);
   job.panels = panels;
   arena.run(packRightPanels, job, {
@@ -63,64 +77,79 @@ function packSlab(arena: Arena, right: Dense, start: number, panels: Span<Float6
   return panels;
 }
 
-export function pack(arena: Arena, right: Dense): Packed {
+export function pack<Items extends Floats>(arena: Arena, right: Dense<Items>): Packed<Items> {
   const { rowCount, columnCount } = right;
-  const width = padToTiles(columnCount);
-  const panels = arena.allocate(Float64Array, rowCount * width, { cleared: false });
+  const { type } = right.cells;
+  const width = packedRowBytes(right) / type.BYTES_PER_ELEMENT;
+  const panels = arena.allocate(type, rowCount * width, { cleared: false });
   withArena(() => {
     for (let start = 0; start < rowCount; start += SLAB_DEPTH) {
-      packSlab(arena, right, start, panels.from(start * width));
+      packSlab(arena, right, start, panels.from(start * width).bytes);
     }
   });
   return { panels, rowCount, columnCount };
 }
 
-/** out = left · right. The operands may have any strides; `out` has adjacent columns, and overlaps neither. */
-export function multiply(left: Dense, right: Dense | Packed, out: Dense, options: ProductOptions = {}): void {
+/**
+ * out = left · right, all in 64 bits or all in 32. The operands may have any strides; `out` has
+ * adjacent columns, and overlaps neither.
+ */
+export function multiply<Items extends Floats>(
+  left: Dense<Items>,
+  right: Dense<NoInfer<Items>> | Packed<NoInfer<Items>>,
+  out: Dense<NoInfer<Items>>,
+  options: ProductOptions = {},
+): void {
   const { factor = 1, accumulate = false, lowerOnly = false, meanwhile } = options;
   const { rowCount, columnCount } = out;
   const inner = left.columnCount;
   requireConformable(left, right, out);
 
   withArena((arena) => {
-    const width = padToTiles(columnCount);
+    const rowBytes = packedRowBytes(out);
     const slabDepth = Math.min(SLAB_DEPTH, inner);
-    const scratchLength = TILE * TILE + (TILE + BLOCK_ROWS) * slabDepth;
+    const scratchLength =
+      (TILE + slabDepth) * PANEL_BYTES + BLOCK_ROWS * slabDepth * out.cells.type.BYTES_PER_ELEMENT;
     const job = arena.struct(ProductJob, {
+      isSingle: isSingle(out),
       rowStride: left.rowStride,
       depthStride: left.columnStride,
-      out: out.cells,
+      out: out.cells.bytes,
       outStride: out.rowStride,
       rowCount,
       columnCount,
       factor,
       lowerOnly,
-      scratch: arena.allocate(Float64Array, arena.threadCount * scratchLength, { cleared: false }),
+      scratch: arena.allocate(Uint8Array, arena.threadCount * scratchLength, { cleared: false }),
       scratchLength,
     });
-    let panels: Span<Float64Array> | undefined;
+    let panels: Span<Uint8Array> | undefined;
     const tasks = Math.ceil(rowCount / BLOCK_ROWS) * Math.ceil(columnCount / BLOCK_COLUMNS);
 
     for (let start = 0; start < inner; start += SLAB_DEPTH) {
       if ("panels" in right) {
-        job.rightPanels = right.panels.from(start * width);
+        job.rightPanels = right.panels.bytes.from(start * rowBytes);
       } else if (rowCount <= BLOCK_ROWS) {
         // Only one task reads each panel, so it can stay in that core's cache.
         job.unpacked = slabOf(arena, right, start);
       } else {
-        panels ??= arena.allocate(Float64Array, slabDepth * width, { cleared: false });
+        panels ??= arena.allocate(Uint8Array, slabDepth * rowBytes, { cleared: false });
         job.rightPanels = packSlab(arena, right, start, panels);
       }
-      job.left = left.cells.from(start * left.columnStride);
+      job.left = left.cells.from(start * left.columnStride).bytes;
       job.depth = Math.min(SLAB_DEPTH, inner - start);
       job.overwrites = start === 0 && !accumulate;
-      const nanoseconds = job.depth * (rowCount + width + rowCount * width * NANOSECONDS_PER_PRODUCT);
+      const nanoseconds = job.depth * (rowCount + (rowBytes / 8) * (1 + rowCount * NANOSECONDS_PER_PRODUCT));
       arena.run(multiplyBlock, job, { tasks, nanoseconds, meanwhile: start === 0 ? meanwhile : undefined });
     }
   });
 }
 
-function requireConformable(left: Dense, right: Dense | Packed, out: Dense): void {
+function requireConformable(
+  left: Dense<Floats>,
+  right: Dense<Floats> | Packed<Floats>,
+  out: Dense<Floats>,
+): void {
   const fits =
     left.columnCount === right.rowCount &&
     left.rowCount === out.rowCount &&

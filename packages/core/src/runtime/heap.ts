@@ -40,7 +40,7 @@ export class Span<Items extends TypedArray> {
 
   constructor(
     private readonly heap: Heap,
-    private readonly type: TypedArrayType<Items>,
+    readonly type: TypedArrayType<Items>,
     readonly address: number,
     readonly length: number,
   ) {}
@@ -53,6 +53,16 @@ export class Span<Items extends TypedArray> {
       this.#viewedData = data;
     }
     return this.#view as Items;
+  }
+
+  /** The same memory, for a kernel that takes several types of element. */
+  get bytes(): Span<Uint8Array> {
+    return new Span<Uint8Array>(
+      this.heap,
+      Uint8Array,
+      this.address,
+      this.length * this.type.BYTES_PER_ELEMENT,
+    );
   }
 
   /** The part of this array from element `start` on. */
