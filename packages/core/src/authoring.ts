@@ -49,7 +49,7 @@ export { defineTransformer, type TransformerFactory } from "./preprocessing/defi
 export type { Arena } from "./runtime/arena.js";
 export type { TypedArray } from "./runtime/heap.js";
 export { type Records, type Span, Struct } from "./runtime/heap.js";
-export type { Kernel } from "./runtime/kernel.js";
+export type { Kernel, KernelSource } from "./runtime/kernel.js";
 export { threadsToUse, withArena } from "./runtime/lifetime.js";
 export { memoryLimit, requireMemory } from "./runtime/memoryLimit.js";
 export { type RowSource, rowsPerBlock, selectRows, streamRows } from "./runtime/streamRows.js";

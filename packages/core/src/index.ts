@@ -1,3 +1,4 @@
+export type { ArrowTable } from "./data/arrow.js";
 export { type Features, toMatrix } from "./data/features.js";
 export { Matrix, type NdArrayLike } from "./data/matrix.js";
 export type { WarningHandler } from "./data/rowReader.js";

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 // The generated bindings import the built package, so this does too, to share its arena.
 import { setThreads } from "@ml/core";
@@ -10,7 +11,13 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 execFileSync(process.execPath, [here("../node_modules/@ml/kernel-builder/bin/buildKernels.js"), "probes"], {
   cwd: here("."),
 });
-const probes = await import(here("src/generated/probes.ts"));
+// "#kernels" stands for the package's own dist, where a test's kernels do not belong.
+const bindings = here("src/generated/probes.ts");
+writeFileSync(
+  bindings,
+  readFileSync(bindings, "utf8").replace("#kernels/probes", "../../dist/kernels/probes.js"),
+);
+const probes = await import(bindings);
 
 afterEach(() => setThreads());
 

@@ -41,18 +41,17 @@ function writeStruct({ name, byteLength, fields }: StructLayout): string {
 }
 
 export function writeBindings(entry: string, compiled: CompiledKernels): string {
-  const { binary, sharedFlagOffset, kernels, constants, structs } = compiled;
+  const { binary, kernels, constants, structs } = compiled;
   const memory = new WebAssembly.Memory({ initial: 1, maximum: 65536, shared: true });
   const { exports } = new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.from(binary)), {
     env: { memory },
   });
-  const source = { base64: Buffer.from(binary).toString("base64"), sharedFlagOffset };
   return [
     `// Generated from kernels/${entry}.ts by build-kernels.`,
     'import { type Kernel, type Records, type Span, Struct } from "@ml/core/authoring";',
+    `import { source } from "#kernels/${entry}";`,
     ...constants.map((name) => `export const ${name} = ${(exports[name] as WebAssembly.Global).value};`),
     ...structs.map(writeStruct),
-    `const source = ${JSON.stringify(source)};`,
     ...kernels.map(({ name, job }) => `export const ${name}: Kernel<${job}> = { source, name: "${name}" };`),
     "",
   ].join("\n");

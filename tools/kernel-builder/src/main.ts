@@ -1,10 +1,16 @@
-// build-kernels ENTRY...: compiles kernels/ENTRY.ts into src/generated/ENTRY.ts.
+// build-kernels ENTRY...: compiles kernels/ENTRY.ts into dist/kernels, and writes its bindings to src/generated/ENTRY.ts.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { binaryFiles } from "./binaries.js";
 import { writeBindings } from "./bindings.js";
 import { compile } from "./compile.js";
 
-rmSync("src/generated", { recursive: true, force: true });
-mkdirSync("src/generated", { recursive: true });
+for (const folder of ["src/generated", "dist/kernels"]) {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+}
 for (const entry of process.argv.slice(2)) {
-  writeFileSync(`src/generated/${entry}.ts`, writeBindings(entry, await compile(`kernels/${entry}`)));
+  const compiled = await compile(`kernels/${entry}`);
+  writeFileSync(`src/generated/${entry}.ts`, writeBindings(entry, compiled));
+  for (const [name, contents] of Object.entries(binaryFiles(entry, compiled)))
+    writeFileSync(`dist/kernels/${name}`, contents);
 }

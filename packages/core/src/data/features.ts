@@ -1,5 +1,6 @@
 // Where X enters the library: recognises its container, and finds or matches its columns.
 import { countOf, describeValue, listValues } from "../messages.js";
+import { type ArrowTable, arrowColumns, isArrowTable } from "./arrow.js";
 import { inferColumn } from "./cells.js";
 import { fitsAsItIs, type Grid, GridReader } from "./gridReader.js";
 import { isNdArray, Matrix, type NdArrayLike } from "./matrix.js";
@@ -9,10 +10,11 @@ import type { RowReader } from "./rowReader.js";
 import { type Cell, type Schema, schemaOf, unnamedNumbers } from "./schema.js";
 import { STORED_COLUMNS, type StoredColumn } from "./storedColumn.js";
 import { StoredReader } from "./storedReader.js";
-import type { Table } from "./table.js";
+import { Table } from "./table.js";
 
-/** X: rows as arrays or records, a table, a matrix, or a two-dimensional ndarray. */
-export type Features = readonly ArrayLike<Cell>[] | readonly object[] | Table | Matrix | NdArrayLike;
+/** X: rows as arrays or records, a table, an Arrow table, a matrix, or a two-dimensional ndarray. */
+export type Features =
+  readonly ArrayLike<Cell>[] | readonly object[] | Table | ArrowTable | Matrix | NdArrayLike;
 
 interface Stored {
   readonly rowCount: number;
@@ -55,7 +57,15 @@ function byColumn(opened: Stored | Grid): Stored {
 }
 
 /** X as a list of rows, a grid, or stored columns. It has at least one row. */
-function open(X: Features): Opened {
+function open(X: Features, wanted?: Schema): Opened {
+  if (isArrowTable(X)) {
+    // A column that the model does not use may be of any type.
+    const isWanted = (name: string) =>
+      !wanted?.named || wanted.columns.some((column) => column.name === name);
+    const columns = arrowColumns(X, isWanted);
+    if (wanted && columns.length === 0) matchStored({ rowCount: 0, named: true, columns: [] }, wanted);
+    return open(Table.fromColumns(columns));
+  }
   let opened: Opened;
   if (Array.isArray(X)) opened = X;
   else if (isNdArray(X)) opened = openNdArray(X);
@@ -175,7 +185,7 @@ function matchKeys(records: readonly unknown[], schema: Schema): readonly string
 
 /** Opens X for a fitted model: by name where both have names, and otherwise by position. */
 export function matchFeatures(X: Features, schema: Schema): RowReader {
-  const opened = open(X);
+  const opened = open(X, schema);
   if ("stride" in opened && fitsAsItIs(opened, schema)) return new GridReader(schema, opened);
   if ("rowCount" in opened)
     return new StoredReader(schema, opened.rowCount, matchStored(byColumn(opened), schema));

@@ -1,5 +1,6 @@
 import { checkRowIndexes, gather } from "../math/indexes.js";
 import { countOf, describeValue, listValues } from "../messages.js";
+import { type ArrowTable, arrowColumns, isArrowTable } from "./arrow.js";
 import { decodeCell, encodeCell, inferColumn, wrongCell } from "./cells.js";
 import { type Cell, type ColumnInfo, type ColumnType, columnInfo, type Label } from "./schema.js";
 import { STORED_COLUMNS, type StoredColumn } from "./storedColumn.js";
@@ -108,6 +109,13 @@ export class Table {
         values: records.map((record) => own<Cell>(record, name)),
       })),
     );
+  }
+
+  /** From a table of apache-arrow or flechette, column by column. 64-bit integers and decimals become the nearest doubles. */
+  static fromArrow(table: ArrowTable): Table {
+    if (!isArrowTable(table))
+      throw new TypeError(`Table.fromArrow takes an Arrow table; got ${describeValue(table)}.`);
+    return Table.fromColumns(arrowColumns(table));
   }
 
   get [STORED_COLUMNS](): readonly StoredColumn[] {

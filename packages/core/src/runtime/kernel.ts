@@ -1,11 +1,9 @@
 import { decodeBase64 } from "../saving/base64.js";
 import type { Heap, Struct } from "./heap.js";
 
-/** A compiled kernel module, as build-kernels embeds it. */
-export interface KernelSource {
-  readonly base64: string;
-  readonly sharedFlagOffset: number;
-}
+/** A kernel module as build-kernels embeds it; or, in workerd, as the runtime has compiled it. */
+export type KernelSource =
+  { readonly base64: string; readonly sharedFlagOffset: number } | { readonly module: WebAssembly.Module };
 
 /** An exported AssemblyScript function `(job, task, thread) => void`. */
 export interface Kernel<Job extends Struct> {
@@ -23,6 +21,7 @@ const UNSHARED_FLAG = 0x01;
 const modules = /* @__PURE__ */ new WeakMap<KernelSource, WebAssembly.Module>();
 
 export function compiledModule(source: KernelSource, heap: Heap): WebAssembly.Module {
+  if ("module" in source) return source.module;
   let module = modules.get(source);
   if (!module) {
     const binary = decodeBase64(source.base64);
