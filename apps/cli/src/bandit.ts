@@ -12,7 +12,7 @@ import {
 import { Table } from "@ml/core";
 import { countOf, describeValue, extent, isMissing, listValues } from "@ml/core/authoring";
 import type { BanditFlags, PolicyName } from "./commands/bandit.js";
-import { readInput } from "./files.js";
+import { readData } from "./formats/dataFile.js";
 import { shellWord, warn } from "./messages.js";
 import { readTable } from "./readTable.js";
 import { printLines } from "./terminal.js";
@@ -158,6 +158,9 @@ export async function bandit(dataPath: string, flags: BanditFlags): Promise<void
   // A column that is dropped need not make sense.
   const dropped = withParts(flags.drop);
   const typeOf = (name: string) => (dropped.includes(name) ? "text" : undefined);
-  const report = compare(readTable(await readInput(dataPath), flags, { typeOf, onWarning: warn }), flags);
+  const report = compare(
+    readTable(await readData(dataPath, flags), flags, { typeOf, onWarning: warn }),
+    flags,
+  );
   printLines(flags.json ? JSON.stringify(report, null, 2).split("\n") : describeComparison(report));
 }

@@ -4,7 +4,7 @@ import { countOf } from "@ml/core/authoring";
 import { writeCsv } from "@ml/data";
 import type { ClusterFlags } from "./commands/cluster.js";
 import { carriedColumns, planFromFile, prepareOutputs } from "./exploring.js";
-import { readInput } from "./files.js";
+import { readData } from "./formats/dataFile.js";
 import { inCommandTerms, shellWord, warn } from "./messages.js";
 import { flagsToRepeat } from "./readTable.js";
 import { hasLiveLine, notify, printLines, showLiveLine } from "./terminal.js";
@@ -49,13 +49,13 @@ export async function cluster(dataPath: string, flags: ClusterFlags): Promise<vo
   if (flags.carry?.includes("cluster"))
     throw new Error('--carry cannot copy "cluster": the labels have that name.');
   setThreads(flags.threads);
-  const bytes = await readInput(dataPath);
+  const file = await readData(dataPath, flags);
   const readingWarnings: string[] = [];
-  const plan = planFromFile(bytes, flags, (message) => {
+  const plan = planFromFile(file, flags, (message) => {
     readingWarnings.push(message);
     warn(message);
   });
-  const carried = carriedColumns(bytes, flags);
+  const carried = carriedColumns(file, flags);
   const { model, report } = exploreClusters(plan, {
     method: flags.method,
     learnerOptions,

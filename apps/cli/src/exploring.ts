@@ -5,16 +5,17 @@ import type { ColumnInput } from "@ml/core";
 import { describeValue, listValues } from "@ml/core/authoring";
 import type { ExploringFlags } from "./commands/sharedFlags.js";
 import { prepareOutput } from "./files.js";
+import type { DataFile } from "./formats/dataFile.js";
 import { namesIn, readTable, readTableWithout } from "./readTable.js";
 
 /** Reads a file with no target, and chooses its columns as the flags say. */
 export function planFromFile(
-  bytes: Uint8Array,
+  file: DataFile,
   flags: ExploringFlags,
   onWarning: (message: string) => void,
 ): ExplorationPlan {
   const { columns = [], drop = [], keep = [], scale } = flags;
-  const table = readTableWithout(bytes, flags, drop, onWarning);
+  const table = readTableWithout(file, flags, drop, onWarning);
   return planExploration(table, {
     columns: namesIn(table, columns),
     drop: namesIn(table, drop),
@@ -31,9 +32,9 @@ interface OutputFlags extends ExploringFlags {
 }
 
 /** The cells as the file spells them, so that an identifier such as 007 or NA survives. */
-export function carriedColumns(bytes: Uint8Array, flags: OutputFlags): ColumnInput[] {
+export function carriedColumns(file: DataFile, flags: OutputFlags): ColumnInput[] {
   if (!flags.carry) return [];
-  const table = readTable(bytes, { ...flags, type: [] }, { typeOf: () => "text", onWarning: () => {} });
+  const table = readTable(file, { ...flags, type: [] }, { typeOf: () => "text", onWarning: () => {} });
   return [...new Set(flags.carry)].map((name) => {
     if (table.columnNames.includes(name)) return { name, type: "category", values: table.column(name) };
     throw new Error(

@@ -2,7 +2,12 @@
 import type { CsvColumnType, DateOrder, DecimalMark } from "@ml/data";
 import { InvalidArgumentError } from "commander";
 
+export const FORMATS = ["csv", "json", "jsonl", "parquet", "xlsx"] as const;
+export type Format = (typeof FORMATS)[number];
+
 export interface CsvFlags {
+  readonly format?: Format;
+  readonly sheet?: string;
   readonly type?: readonly (readonly [column: string, type: CsvColumnType])[];
   readonly delimiter?: string;
   readonly decimal?: DecimalMark;

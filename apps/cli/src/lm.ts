@@ -11,14 +11,15 @@ import {
   stepwise,
 } from "@ml/linear";
 import type { LmFlags } from "./commands/lm.js";
-import { prepareOutput, readInput } from "./files.js";
+import { prepareOutput } from "./files.js";
+import { readData } from "./formats/dataFile.js";
 import { inCommandTerms, shellWord, warn } from "./messages.js";
 import { flagsToRepeat, readTable } from "./readTable.js";
 import { notify, printLines } from "./terminal.js";
 
 type Fit = Pick<Selection<LmModel | GlmModel>, "model"> & Partial<Selection<LmModel | GlmModel>>;
 
-async function readData(
+async function readForFormula(
   path: string,
   formula: string,
   flags: LmFlags,
@@ -28,7 +29,7 @@ async function readData(
   // Columns that the formula does not use are read as text, which cannot fail.
   const typeOf = (name: string) =>
     !mentioned || mentioned.includes(name) || name === flags.weights ? undefined : "text";
-  return readTable(await readInput(path), flags, { typeOf, onWarning });
+  return readTable(await readData(path, flags), flags, { typeOf, onWarning });
 }
 
 function fit(formula: string, table: Table, { family, link, weights, select }: LmFlags): Fit {
@@ -42,7 +43,7 @@ async function fitAndReport(dataPath: string, formula: string, flags: LmFlags): 
   const save = flags.out === undefined ? undefined : prepareOutput(flags.out, [dataPath]);
   setThreads(flags.threads);
   const readingWarnings: string[] = [];
-  const table = await readData(dataPath, formula, flags, (message) => {
+  const table = await readForFormula(dataPath, formula, flags, (message) => {
     readingWarnings.push(inCommandTerms(message));
     warn(message);
   });

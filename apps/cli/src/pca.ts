@@ -5,7 +5,7 @@ import { writeCsv } from "@ml/data";
 import { pca } from "@ml/pca";
 import type { PcaFlags } from "./commands/pca.js";
 import { carriedColumns, planFromFile, prepareOutputs } from "./exploring.js";
-import { readInput } from "./files.js";
+import { readData } from "./formats/dataFile.js";
 import { warn } from "./messages.js";
 import { notify, printLines } from "./terminal.js";
 
@@ -21,9 +21,9 @@ function componentsToKeep({ X }: ExplorationPlan, wanted: number | undefined): n
 export async function findComponents(dataPath: string, flags: PcaFlags): Promise<void> {
   const { writeRows: writeScores, writeModel } = prepareOutputs(dataPath, flags);
   setThreads(flags.threads);
-  const bytes = await readInput(dataPath);
-  const plan = planFromFile(bytes, flags, warn);
-  const carried = carriedColumns(bytes, flags);
+  const file = await readData(dataPath, flags);
+  const plan = planFromFile(file, flags, warn);
+  const carried = carriedColumns(file, flags);
   const { X, leftOut, filled } = plan;
   const learner = pca({ nComponents: componentsToKeep(plan, flags.components), whiten: flags.whiten });
   const model = pipeline({ ...plan.steps, pca: learner }).fit(X);

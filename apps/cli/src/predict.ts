@@ -4,6 +4,7 @@ import { countOf } from "@ml/core/authoring";
 import { writeCsv } from "@ml/data";
 import { prepareOutput, readInput } from "./files.js";
 import type { PredictFlags } from "./flags.js";
+import { readData } from "./formats/dataFile.js";
 import { describeFailure, warn } from "./messages.js";
 import { readTable } from "./readTable.js";
 import { notify, printCsv } from "./terminal.js";
@@ -59,7 +60,7 @@ export async function predict(modelPath: string, dataPath: string, flags: Predic
   // Columns that the model does not use are read as text, which cannot fail.
   const typeOf = (name: string) => (model.schema.named ? (trainedType(name) ?? "text") : trainedType(name));
   const X = alignToSchema(
-    readTable(await readInput(dataPath), flags, { typeOf, onWarning: warn }),
+    readTable(await readData(dataPath, flags), flags, { typeOf, onWarning: warn }),
     model.schema,
   );
   const text = writeCsv(Table.fromColumns(outputColumns(model, X, flags)));

@@ -2,6 +2,7 @@ import type { Table } from "@ml/core";
 import { describeValue, listValues } from "@ml/core/authoring";
 import { type CsvColumnType, defaultMissing, type ReadCsvOptions, readCsv } from "@ml/data";
 import type { CsvFlags } from "./flags.js";
+import type { DataFile } from "./formats/dataFile.js";
 import { shellWord } from "./messages.js";
 
 interface Reading extends Pick<ReadCsvOptions, "onWarning"> {
@@ -9,13 +10,18 @@ interface Reading extends Pick<ReadCsvOptions, "onWarning"> {
   readonly typeOf: (name: string) => CsvColumnType | undefined;
 }
 
-export function readTable(bytes: Uint8Array, flags: CsvFlags, { typeOf, onWarning }: Reading): Table {
-  const { delimiter, decimal, skipLines, quotes, dateOrder, encoding } = flags;
+export function readTable(file: DataFile, flags: CsvFlags, { typeOf, onWarning }: Reading): Table {
+  const { csv, known, textColumns } = file;
+  const { delimiter, decimal, header, skipLines, quotes, dateOrder, encoding } = { ...known, ...flags };
   const declared = new Map(flags.type);
-  const table = readCsv(bytes, {
-    types: (name) => declared.get(name) ?? typeOf(name),
+  const table = readCsv(csv, {
+    types(name) {
+      const type = typeOf(name);
+      const isText = textColumns?.has(name) && (type === undefined || type === "category");
+      return declared.get(name) ?? (isText ? "text" : type);
+    },
     missing: [...(flags.defaultMissing ? defaultMissing : []), ...(flags.missing ?? [])],
-    header: flags.names?.split(",") ?? flags.header,
+    header: flags.names?.split(",") ?? header,
     delimiter,
     decimal,
     skipLines,
@@ -61,11 +67,11 @@ export function namesIn(table: Table, lists: readonly string[]): string[] {
 
 /** A column that is to be dropped need not make sense, so it is read as text. */
 export function readTableWithout(
-  bytes: Uint8Array,
+  file: DataFile,
   flags: CsvFlags,
   drop: readonly string[],
   onWarning: (message: string) => void,
 ): Table {
   const dropped = new Set([...drop, ...drop.flatMap(splitList)]);
-  return readTable(bytes, flags, { typeOf: (name) => (dropped.has(name) ? "text" : undefined), onWarning });
+  return readTable(file, flags, { typeOf: (name) => (dropped.has(name) ? "text" : undefined), onWarning });
 }

@@ -7,15 +7,16 @@ import {
   trainModel,
 } from "@ml/auto";
 import { setThreads } from "@ml/core";
-import { prepareOutput, readInput } from "./files.js";
+import { prepareOutput } from "./files.js";
 import type { TrainFlags } from "./flags.js";
 import { formatReport } from "./formatReport.js";
+import { type DataFile, readData } from "./formats/dataFile.js";
 import { inCommandTerms, shellWord, warn } from "./messages.js";
 import { progressReporter } from "./progress.js";
 import { flagsToRepeat, namesIn, readTable, readTableWithout } from "./readTable.js";
 import { printLines } from "./terminal.js";
 
-function planFrom(bytes: Uint8Array, flags: TrainFlags, onWarning: (message: string) => void): TrainingPlan {
+function planFrom(file: DataFile, flags: TrainFlags, onWarning: (message: string) => void): TrainingPlan {
   const {
     target,
     model,
@@ -23,13 +24,13 @@ function planFrom(bytes: Uint8Array, flags: TrainFlags, onWarning: (message: str
     drop = [],
     keep = [],
   } = flags;
-  const table = readTableWithout(bytes, flags, drop, onWarning);
+  const table = readTableWithout(file, flags, drop, onWarning);
 
   function writtenTarget(name: string) {
     const typeOf = (column: string) =>
       table.columnNames.includes(column) ? table.columnType(column) : undefined;
     const type = [[name, "category"] as const];
-    return readTable(bytes, { ...flags, type }, { typeOf, onWarning: () => {} }).column(name);
+    return readTable(file, { ...flags, type }, { typeOf, onWarning: () => {} }).column(name);
   }
   return planTraining(table, {
     target,
@@ -65,7 +66,7 @@ export async function train(dataPath: string, flags: TrainFlags): Promise<void> 
   const save = flags.out === undefined ? undefined : prepareOutput(flags.out, [dataPath]);
   setThreads(flags.threads);
   const readingWarnings: string[] = [];
-  const plan = planFrom(await readInput(dataPath), flags, (message) => {
+  const plan = planFrom(await readData(dataPath, flags), flags, (message) => {
     readingWarnings.push(message);
     warn(message);
   });

@@ -1,12 +1,23 @@
 import { type Command, Option } from "commander";
-import { type CsvFlags, parseColumnType, parseDelimiter, repeatable, wholeNumber } from "../flags.js";
+import {
+  type CsvFlags,
+  FORMATS,
+  parseColumnType,
+  parseDelimiter,
+  repeatable,
+  wholeNumber,
+} from "../flags.js";
 
-export const DATA = "a CSV file, or - for standard input";
+export const DATA = "a CSV, JSON, JSON Lines, Parquet or xlsx file, or - for standard input";
 
 export function withSharedFlags(command: Command): Command {
   return command
     .option("--threads <count>", "the most threads to use (default: every core)", wholeNumber(1, 256))
     .optionsGroup("Reading the data (detected unless given):")
+    .addOption(
+      new Option("--format <name>", "by default from the file's extension, or else csv").choices(FORMATS),
+    )
+    .option("--sheet <name>", "of an xlsx file that has several")
     .option("--type <column=type>", "number, category, date or text; repeatable", repeatable(parseColumnType))
     .option("--delimiter <character>", "what separates cells; tab for a tab", parseDelimiter)
     .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))

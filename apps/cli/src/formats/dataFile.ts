@@ -1,0 +1,40 @@
+// Every format is rewritten as CSV, so that types, missing cells and the flags for reading mean the same in all.
+import { extname } from "node:path";
+import type { ReadCsvOptions } from "@ml/data";
+import { readInput } from "../files.js";
+import type { CsvFlags, Format } from "../flags.js";
+
+export interface DataFile {
+  readonly csv: Uint8Array | string;
+  /** What the format settles, unless a flag says otherwise. */
+  readonly known?: Pick<ReadCsvOptions, "delimiter" | "decimal" | "header" | "quotes" | "skipLines">;
+  /** The columns that the file itself declares to be text. */
+  readonly textColumns?: ReadonlySet<string>;
+}
+
+const FORMAT_OF_EXTENSION = new Map<string, Format>([
+  [".json", "json"],
+  [".jsonl", "jsonl"],
+  [".ndjson", "jsonl"],
+  [".parquet", "parquet"],
+  [".xlsx", "xlsx"],
+]);
+
+/** A library is loaded only for a file that needs it. */
+export async function readData(path: string, flags: CsvFlags): Promise<DataFile> {
+  const format = flags.format ?? FORMAT_OF_EXTENSION.get(extname(path).toLowerCase()) ?? "csv";
+  if (flags.sheet !== undefined && format !== "xlsx") throw new Error("--sheet is for xlsx files.");
+  if ((flags.delimiter ?? flags.decimal) !== undefined && format !== "csv")
+    throw new Error("--delimiter and --decimal are for CSV files.");
+  const bytes = await readInput(path);
+  if (format === "csv") return { csv: bytes };
+  try {
+    if (format === "parquet") return await (await import("./parquet.js")).fromParquet(bytes);
+    if (format === "xlsx") return await (await import("./xlsx.js")).fromXlsx(bytes, flags.sheet);
+    return (await import("./json.js")).fromJson(bytes, format, flags.encoding);
+  } catch (cause) {
+    throw new Error(`Cannot read ${JSON.stringify(path)} as ${format}. ${(cause as Error).message}`, {
+      cause,
+    });
+  }
+}

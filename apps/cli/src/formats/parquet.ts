@@ -1,0 +1,19 @@
+import { parquetMetadata, parquetReadObjects, parquetSchema } from "hyparquet";
+import { compressors } from "hyparquet-compressors";
+import { fromNamedRows } from "./asCsv.js";
+import type { DataFile } from "./dataFile.js";
+
+export async function fromParquet(bytes: Uint8Array): Promise<DataFile> {
+  const file = new Uint8Array(bytes).buffer;
+  const metadata = parquetMetadata(file);
+  // pandas stores a nameless index as a column of this name.
+  const names = parquetSchema(metadata)
+    .children.map(({ element }) => element.name)
+    .filter((name) => !/^__index_level_\d+__$/.test(name));
+  const records = await parquetReadObjects({ file, metadata, compressors });
+  const rows = records.map((record) => names.map((name) => record[name]));
+  const textColumns = new Set(
+    names.filter((_, column) => rows.some((row) => typeof row[column] === "string")),
+  );
+  return { ...fromNamedRows(names, rows), textColumns };
+}
