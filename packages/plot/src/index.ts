@@ -1,1 +1,54 @@
-export {};
+export { type ArmRow, armPlot, choicePlot, type Regret, regretPlot } from "./charts/bandits.js";
+export { barPlot, type Estimate, intervalPlot } from "./charts/bars.js";
+export {
+  type Confusion,
+  type Curves,
+  confusionPlot,
+  precisionRecallPlot,
+  rocPlot,
+} from "./charts/classification.js";
+export { clusterPlot, type ElbowResult, elbowPlot } from "./charts/clusters.js";
+export {
+  biplot,
+  type ComponentPlotOptions,
+  type ComponentSummary,
+  correlationCircle,
+  screePlot,
+} from "./charts/components.js";
+export { histogram, linePlot, type Series, scatterPlot } from "./charts/data.js";
+export { type DecidingModel, decisionPlot, type PlaneOptions } from "./charts/decision.js";
+export { type DendrogramOptions, dendrogramPlot, type Hierarchy } from "./charts/dendrogram.js";
+export {
+  type CoefficientRow,
+  coefficientPlot,
+  type DiagnosedModel,
+  leveragePlot,
+  predictionPlot,
+  qqPlot,
+  residualPlot,
+} from "./charts/diagnostics.js";
+export {
+  type DependenceRow,
+  dependencePlot,
+  type ImportanceRow,
+  importancePlot,
+  type LossHistory,
+  lossPlot,
+} from "./charts/explaining.js";
+export { type CurveModel, type FitPlotOptions, fitPlot } from "./charts/fit.js";
+export { type ShapModel, type ShapPlotOptions, shapPlot, shapRowPlot } from "./charts/shap.js";
+export { type DrawnTree, treePlot } from "./charts/tree.js";
+export {
+  foldPlot,
+  type LearningCurveResult,
+  learningCurvePlot,
+  type MetricPlotOptions,
+  type SearchResult,
+  tuningHeatMap,
+  tuningPlot,
+} from "./charts/tuning.js";
+export { type Chart, svgElement } from "./drawing/chart.js";
+export type { Values } from "./drawing/inputs.js";
+export type { ChartOptions } from "./drawing/options.js";
+export { escapeMarkup } from "./drawing/svgNode.js";
+export { formatNumber, formatPercent } from "./drawing/text.js";
