@@ -29,6 +29,12 @@ describe.skipIf(!hasShared)("the tutorial's support vector machines", () => {
     expect(Math.abs(model.predict([{ Level: 6.5 }])[0] / value - 1)).toBeLessThan(0.003);
     expect(model.supportVectorCount).toBe(supportVectors);
   });
+
+  test("the salaries' optimum is e1071's, so only the tolerance parts the two", () => {
+    const table = readCsv(readShared("data/tutorial/Position_Salaries.csv"));
+    const model = svr({ tol: 1e-10 }).fit(table.select("Level"), table.column("Salary"));
+    expect(model.predict([{ Level: 6.5 }])[0]).toBeCloseTo(tutorial()["positionAt6.5"].svr.value, 1);
+  });
 });
 
 function fitAndHoldOut({ file, target, learner }) {

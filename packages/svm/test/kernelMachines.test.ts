@@ -1,4 +1,4 @@
-import { loadModel } from "@ml/core";
+import { loadModel, seededRandom } from "@ml/core";
 import { describe, expect, test } from "vitest";
 import { oneClassSvm, svc, svr } from "../src/index.js";
 import { column, expectClose, noisyRows, valuesOf } from "./examples.js";
@@ -168,4 +168,31 @@ test("tiny weights or targets do not end the solver early", () => {
       .predict(X)
       .map((value) => value / unit);
   expectClose(predict(tiny), predict(1), 1e-2);
+});
+
+describe("oneClassSvm keeps its promise about nu", () => {
+  const random = seededRandom(3);
+  const normalRows = (rowCount: number, width: number) =>
+    Array.from({ length: rowCount }, () => Array.from({ length: width }, () => random.normal()));
+  const cases = {
+    "ten columns": normalRows(300, 10),
+    "two columns": normalRows(200, 2),
+    "sixty columns": normalRows(400, 60),
+    ratings: normalRows(2000, 2).map((row) => row.map(Math.round)),
+  };
+
+  test.each(Object.entries(cases))("on %s", (_, X) => {
+    for (const nu of [1e-6, 0.01, 0.05, 0.5]) {
+      const model = oneClassSvm({ nu }).fit(X);
+      expect(model.predict(X).filter((label) => label < 0).length).toBeLessThanOrEqual(nu * X.length);
+      expect(model.supportVectorCount).toBeGreaterThanOrEqual(nu * X.length);
+      expect(model.predict([X[0].map(() => 9)])[0]).toBe(-1);
+    }
+  });
+
+  test("under a kernel so narrow that no row sees another", () => {
+    const X = normalRows(1500, 10);
+    const model = oneClassSvm({ nu: 0.0008, gamma: 30 }).fit(X);
+    expect([...model.predict([X[0], X[1499], X[0].map(() => 9)])]).toEqual([1, 1, -1]);
+  });
 });

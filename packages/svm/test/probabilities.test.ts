@@ -59,3 +59,44 @@ describe.each([svc, linearSvc])("$type", (create) => {
     },
   );
 });
+
+describe("svc with a fifth of its rows in the second class", () => {
+  function unbalanced(rowCount: number, seed: number) {
+    const { X, y } = twoClasses(rowCount, 2, 2, seed);
+    const isKept = (_: unknown, row: number) => row % 2 === 0 || row % 8 === 1;
+    return { X: X.filter(isKept), y: y.filter(isKept) };
+  }
+  const [training, { X, y }] = [unbalanced(1000, 1), unbalanced(4000, 2)];
+
+  test.each([0.01, 0.1, 1])("C = %d is near the least log loss that its predictions allow", (C) => {
+    const model = svc({ C, gamma: 0.1 }).fit(training.X, training.y);
+    const [predicted, probabilities] = [model.predict(X), model.predictProba(X)];
+    expect(likeliest(model, X)).toEqual(predicted);
+    const best = X.map(([x], row) => {
+      const truth = 1 / (1 + 4 * Math.exp(-2 * x));
+      const allowed = predicted[row] ? Math.max(truth, 0.5) : Math.min(truth, 0.5);
+      return y[row] ? allowed : 1 - allowed;
+    });
+    expect(meanLoss(y.map((code, row) => probabilities.get(row, code)))).toBeLessThan(meanLoss(best) + 0.025);
+  });
+
+  test("probabilities rank the rows as decision values do, also where the offset is overruled", () => {
+    const model = svc({ C: 0.01 }).fit(training.X, training.y);
+    const [decisions, probabilities] = [model.decisionFunction(X) as Float64Array, model.predictProba(X)];
+    const order = y.map((_, row) => row).sort((a, b) => decisions[a] - decisions[b]);
+    const rises = order
+      .slice(1)
+      .map((row, at) => probabilities.get(row, 1) - probabilities.get(order[at], 1));
+    expect(Math.min(...rises)).toBeGreaterThan(0);
+  });
+
+  test("rows that cannot be told apart get the classes' shares", () => {
+    const model = svc().fit(column(training.y.map(() => 7)), training.y);
+    expect(model.predictProba([[7]]).get(0, 1)).toBeCloseTo(0.2, 2);
+  });
+
+  test("so do rows of so little weight that the machine learns nothing", () => {
+    const model = svc().fit(training.X, training.y, { weights: training.y.map(() => 1e-9) });
+    expect(model.predictProba([[0, 0]]).get(0, 1)).toBeCloseTo(0.2, 2);
+  });
+});

@@ -24,6 +24,8 @@ export interface Terms {
   readonly groupSizes: readonly number[];
   /** A row of all the support vectors' coefficients for each other class, in order; or else a single row. */
   readonly coefficients: Float64Array;
+  /** One for each machine. */
+  readonly intercepts: Float64Array;
   /** Writes some support vectors, scaled, one after another. */
   read(start: number, end: number, into: Float64Array): void;
 }
@@ -68,11 +70,12 @@ function planChunks(
 
 /** Support vectors in the arena. */
 export class UploadedTerms {
-  /** How many rows to pass to `sumsOf` at once. */
+  /** How many rows to pass to `decide` at once. */
   readonly blockRows: number;
   readonly #job: Expansion;
   /** The machine that each of a row's partial sums belongs to. */
   readonly #machines: Int32Array;
+  readonly #intercepts: Float64Array;
   readonly #chunkCount: number;
   readonly #scratchLength: number;
   readonly #rowNanoseconds: number;
@@ -114,21 +117,23 @@ export class UploadedTerms {
     }
     job.points = points;
     this.#job = job;
+    this.#intercepts = terms.intercepts;
     this.#scratchLength = scratchLength(width);
     this.#chunkCount = plan.length;
     this.#rowNanoseconds = pointCount * (valueNanoseconds(similarity, width) + sumCount / 4);
-    const fitting = Math.ceil(MAX_BLOCK_NUMBERS / (width + this.#machines.length));
+    const fitting = Math.ceil(MAX_BLOCK_NUMBERS / (width + this.#machines.length + terms.intercepts.length));
     this.blockRows = Math.min(MAX_BLOCK_ROWS, fitting);
   }
 
-  /** Room for `sumsOf` to work on so many rows at a time. */
+  /** Room for `decide` to work on so many rows at a time. */
   workspace(arena: Arena, rowCount: number): Span<Float64Array> {
-    const length = arena.threadCount * this.#scratchLength + rowCount * this.#machines.length;
+    const length =
+      arena.threadCount * this.#scratchLength + rowCount * (this.#machines.length + this.#intercepts.length);
     return arena.allocate(Float64Array, length, { cleared: false });
   }
 
-  /** Gives the partial sums of scaled rows, for `addSums`. They last until the next call. */
-  sumsOf(
+  /** Gives the decision values of scaled rows, row by row. They last until the next call. */
+  decide(
     arena: Arena,
     rows: Span<Float64Array>,
     rowCount: number,
@@ -142,14 +147,20 @@ export class UploadedTerms {
     job.scratch = workspace;
     const tasks = this.#chunkCount * Math.ceil(rowCount / ROWS_PER_TASK);
     arena.run(expand, job, { tasks, nanoseconds: rowCount * this.#rowNanoseconds });
-    return partialSums.view;
+    const sums = partialSums.view;
+    const start = rowCount * this.#machines.length;
+    const decisions = sums.subarray(start, start + rowCount * this.#intercepts.length);
+    for (let row = 0; row < rowCount; row++) this.#addUp(sums, row, decisions);
+    return decisions;
   }
 
-  /** Adds one row's sums to its decision values. */
-  addSums(sums: Float64Array, row: number, decisions: Float64Array): void {
-    const machines = this.#machines;
+  #addUp(sums: Float64Array, row: number, decisions: Float64Array): void {
+    const [machines, intercepts] = [this.#machines, this.#intercepts];
+    const start = row * intercepts.length;
+    for (let machine = 0; machine < intercepts.length; machine++)
+      decisions[start + machine] = intercepts[machine];
     for (let place = 0; place < machines.length; place++) {
-      decisions[machines[place]] += sums[row * machines.length + place];
+      decisions[start + machines[place]] += sums[row * machines.length + place];
     }
   }
 }

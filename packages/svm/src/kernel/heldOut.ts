@@ -21,6 +21,8 @@ export const PROBE_TOLERANCE = 0.1;
 /** The solved problem with some support vectors left out. They are its first variables. */
 export interface Probe {
   readonly leftOut: readonly number[];
+  /** Which variable of the solved problem each of the probe's is. */
+  readonly variables: readonly number[];
   readonly dual: Dual;
 }
 
@@ -64,7 +66,7 @@ function leaveOut(arena: Arena, solved: Dual, leftOut: number[], movable: readon
   for (let place = 0; place < leftOut.length; place++) {
     dual.residuals.view[place] -= EXILE * signOf(dual.upper.view, place);
   }
-  return { leftOut, dual };
+  return { leftOut, variables, dual };
 }
 
 /** The problems to solve for `heldOutDecisions`. Together they leave out at least `fewest` support vectors. */
@@ -81,6 +83,21 @@ export function planProbes(arena: Arena, solved: Dual, fewest: number): Probe[] 
   return probes;
 }
 
+/**
+ * How far the margin of each row that was left out fell. The drift of the rows that stayed is taken off:
+ * under a small C, leaving out many rows at once moves the intercept as leaving out one would not.
+ */
+function fallsIn({ leftOut, variables, dual }: Probe, solved: Dual): number[] {
+  const [before, after, upper] = [solved.residuals.view, dual.residuals.view, solved.upper.view];
+  const growthAt = (place: number) =>
+    after[place] - dual.intercept - (before[variables[place]] - solved.intercept);
+  let drift = 0;
+  for (let place = leftOut.length; place < dual.size; place++) {
+    drift += growthAt(place) / (dual.size - leftOut.length);
+  }
+  return leftOut.map((variable, place) => signOf(upper, variable) * (growthAt(place) - drift) + EXILE);
+}
+
 export function heldOutDecisions(solved: Dual, probes: readonly Probe[]): Float64Array {
   const [lower, upper] = [solved.lower.view, solved.upper.view];
   const [coefficients, residuals] = [solved.coefficients.view, solved.residuals.view];
@@ -90,12 +107,11 @@ export function heldOutDecisions(solved: Dual, probes: readonly Probe[]): Float6
   // How far the margins fell, for free support vectors and for those at the bound.
   const falls: number[][] = [[], []];
   const knownFalls = new Map<number, number>();
-  for (const { leftOut, dual } of probes) {
+  for (const probe of probes) {
     // With no row left to hold it, the intercept follows the exiles, and the probe says nothing.
-    if (!(Math.abs(dual.intercept - solved.intercept) < EXILE / 4)) continue;
-    for (const [place, variable] of leftOut.entries()) {
-      const growth = dual.residuals.view[place] - dual.intercept - (residuals[variable] - solved.intercept);
-      const fall = signOf(upper, variable) * growth + EXILE;
+    if (!(Math.abs(probe.dual.intercept - solved.intercept) < EXILE / 4)) continue;
+    for (const [place, fall] of fallsIn(probe, solved).entries()) {
+      const variable = probe.leftOut[place];
       falls[isAtBound(variable)].push(fall);
       knownFalls.set(variable, fall);
     }

@@ -14,7 +14,7 @@ import {
   withArena,
 } from "@ml/core/authoring";
 import * as v from "valibot";
-import { type Decide, overflowIn } from "../shared/decisions.js";
+import { areFinite, type Decide, overflowIn } from "../shared/decisions.js";
 import { requireLength, savedDoubles } from "../shared/saved.js";
 import { applyScaling, type Scaling } from "../shared/scaling.js";
 import { machineCount, sumsPerVector, type Terms, UploadedTerms } from "./expansion.js";
@@ -22,14 +22,13 @@ import type { Similarity } from "./kernelFunction.js";
 import { KERNELS, MAX_DEGREE } from "./options.js";
 
 /** One machine, or one for each pair of classes. */
-export interface Machines extends Pick<Terms, "groupSizes" | "coefficients"> {
+export interface Machines extends Pick<Terms, "groupSizes" | "coefficients" | "intercepts"> {
   readonly design: Design;
   readonly scaling: Scaling;
   readonly similarity: Similarity;
   readonly supportRows: Int32Array;
   /** The support vectors, unscaled. */
   readonly vectors: Float64Array;
-  readonly intercepts: Float64Array;
   readonly objectives: Float64Array;
   readonly iterations: number;
   readonly warnings: readonly string[];
@@ -87,18 +86,17 @@ export function kernelModel<const Own extends object>(
 }
 
 function upload(arena: Arena, machines: Machines): UploadedTerms {
-  const { similarity, groupSizes, coefficients, vectors, scaling } = machines;
+  const { similarity, groupSizes, coefficients, intercepts, vectors, scaling } = machines;
   const { width } = machines.design;
   function read(start: number, end: number, into: Float64Array): void {
     into.set(vectors.subarray(start * width, end * width));
     applyScaling(scaling, into, end - start);
   }
-  return new UploadedTerms(arena, { similarity, width, groupSizes, coefficients, read });
+  return new UploadedTerms(arena, { similarity, width, groupSizes, coefficients, intercepts, read });
 }
 
 export function deciderOf(machines: Machines): Decide {
   const { design, scaling, intercepts } = machines;
-  const decisions = new Float64Array(intercepts.length);
   return (X, options, width, conclude) => {
     checkPredictOptions(design.type, options);
     const rows = design.match(X);
@@ -112,14 +110,9 @@ export function deciderOf(machines: Machines): Decide {
         const count = Math.min(blockRows, rows.rowCount - start);
         rows.read(start, start + count, cells.view, 0);
         applyScaling(scaling, cells.view, count);
-        const sums = terms.sumsOf(arena, cells, count, workspace);
-        for (let row = 0; row < count; row++) {
-          for (let machine = 0; machine < decisions.length; machine++)
-            decisions[machine] = intercepts[machine];
-          terms.addSums(sums, row, decisions);
-          if (!decisions.every(Number.isFinite)) throw overflowIn(start + row);
-          conclude(decisions, outputs, (start + row) * width);
-        }
+        const decisions = terms.decide(arena, cells, count, workspace);
+        if (!areFinite(decisions)) throw overflowIn(decisions, start, intercepts.length);
+        conclude(decisions, outputs, start * width);
       }
     });
     rows.reportUnseen(options?.onWarning);

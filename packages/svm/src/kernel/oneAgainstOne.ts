@@ -1,13 +1,14 @@
 // A machine for each pair of classes, and how they decide together.
 import type { FitOptions, Label } from "@ml/core";
 import { type Arena, classSchema, withArena } from "@ml/core/authoring";
-import { fitSlope, normaliseOdds } from "../shared/calibration.js";
+import { defer, normaliseOdds, type ScoredRows } from "../shared/calibration.js";
 import type { Election } from "../shared/decisions.js";
 import { report } from "../shared/fitting.js";
 import { Dual, type DualSetting, solveDuals } from "./dualSolver.js";
-
+import { machineCount } from "./expansion.js";
 import { heldOutDecisions, PROBE_TOLERANCE, type Probe, planProbes, signOf } from "./heldOut.js";
 import type { SvcOptions } from "./options.js";
+import { fitSigmoid, logOddsOf, type Sigmoid } from "./sigmoid.js";
 import { type Outcome, outcomeOf, stepLimit } from "./training.js";
 
 /** So many problems are in memory at once. */
@@ -53,7 +54,7 @@ function dualOf(arena: Arena, problem: PairwiseProblem, firstRows: number[], sec
   return dual;
 }
 
-function slopeOf({ options, costs }: PairwiseProblem, dual: Dual, probes: readonly Probe[]): number {
+function heldOutRows({ options, costs }: PairwiseProblem, dual: Dual, probes: readonly Probe[]): ScoredRows {
   const [rows, upper] = [dual.rows.view, dual.upper.view];
   const codes = new Uint8Array(dual.size);
   const weights = new Float64Array(dual.size);
@@ -61,15 +62,15 @@ function slopeOf({ options, costs }: PairwiseProblem, dual: Dual, probes: readon
     codes[variable] = Number(signOf(upper, variable) > 0);
     weights[variable] = costs[rows[variable]] / options.C;
   }
-  return fitSlope({ classCount: 2, scores: heldOutDecisions(dual, probes), codes, weights });
+  return { classCount: 2, scores: heldOutDecisions(dual, probes), codes, weights };
 }
 
-function calibrate(
+function holdOut(
   arena: Arena,
   problem: PairwiseProblem,
   duals: readonly Dual[],
   onTurn: () => void,
-): number[] {
+): ScoredRows[] {
   // With many classes, each probability draws on many machines, and their errors average out.
   const fewest = FEWEST_PROBES / (problem.classCount - 1);
   const probes = duals.map((dual) => planProbes(arena, dual, fewest));
@@ -79,21 +80,21 @@ function calibrate(
     probes.flat().map(({ dual }) => dual),
     onTurn,
   );
-  return duals.map((dual, index) => slopeOf(problem, dual, probes[index]));
+  return duals.map((dual, index) => heldOutRows(problem, dual, probes[index]));
 }
 
-/** Gives each row's coefficients against the other classes, and each pair's outcome and slope of log odds. */
+/** Gives each row's coefficients against the other classes, and each pair's outcome and log odds. */
 export function fitPairs(
   problem: PairwiseProblem,
   fitOptions: FitOptions,
-): { coefficients: Float64Array; outcomes: Outcome[]; slopes: number[] } {
+): { coefficients: Float64Array; outcomes: Outcome[]; sigmoids: (() => Sigmoid)[] } {
   const { options, setting, classCount, codes } = problem;
   const rowsOfClass = Array.from({ length: classCount }, (): number[] => []);
   for (let row = 0; row < codes.length; row++) rowsOfClass[codes[row]].push(row);
   const pairs = pairsOf(classCount);
   const coefficients = new Float64Array(codes.length * (classCount - 1));
   const outcomes: Outcome[] = [];
-  const slopes: number[] = [];
+  const sigmoids: (() => Sigmoid)[] = [];
 
   function keep(dual: Dual, [first, second]: Pair): void {
     const [rows, upper, solution] = [dual.rows.view, dual.upper.view, dual.coefficients.view];
@@ -116,11 +117,12 @@ export function fitPairs(
           : report(fitOptions, steps, duals[0].maxIterations);
       solveDuals(setting, duals, onTurn);
       for (const [index, dual] of duals.entries()) keep(dual, batch[index]);
-      if (options.probability)
-        slopes.push(...calibrate(arena, problem, duals, () => onTurn(duals[0].iterations)));
+      if (!options.probability) return;
+      const heldOut = holdOut(arena, problem, duals, () => onTurn(duals[0].iterations));
+      sigmoids.push(...heldOut.map((rows) => defer(fitSigmoid, rows, coefficients.length)));
     });
   }
-  return { coefficients, outcomes, slopes };
+  return { coefficients, outcomes, sigmoids };
 }
 
 /**
@@ -128,19 +130,19 @@ export function fitPairs(
  * Knerr, Personnaz and Dreyfus (1995): 1 / pᵢ = Σⱼ pⱼ / pᵢ, with each ratio from the machine of its pair.
  * A class that would then be likelier than the winner is held just below it.
  */
-export function pairwiseElection(classes: readonly Label[], slopes: ArrayLike<number>): Election {
+export function pairwiseElection(classes: readonly Label[], sigmoids: readonly (() => Sigmoid)[]): Election {
   const classCount = classes.length;
   const sign = firstSign(classCount);
   const votes = new Int32Array(classCount);
   const inverses = new Float64Array(classCount);
 
-  function winner(decisions: Float64Array): number {
-    if (classCount === 2) return Number(decisions[0] > 0);
+  function winner(decisions: Float64Array, start: number): number {
+    if (classCount === 2) return +(decisions[start] > 0);
     votes.fill(0);
     let best = 0;
-    for (let first = 0, pair = 0; first < classCount; first++) {
+    for (let first = 0, pair = start; first < classCount; first++) {
       for (let second = first + 1; second < classCount; second++) {
-        const wins = Number(decisions[pair++] > 0);
+        const wins = +(decisions[pair++] > 0);
         votes[first] += wins;
         votes[second] += 1 - wins;
       }
@@ -150,19 +152,20 @@ export function pairwiseElection(classes: readonly Label[], slopes: ArrayLike<nu
   }
 
   return {
+    valuesPerRow: machineCount(classCount),
     winner,
-    probabilities(decisions, into, offset) {
-      if (slopes.length === 0) throw new Error("svc: this model was fitted with probability: false.");
+    writeProbabilities(decisions, start, into, offset) {
+      if (sigmoids.length === 0) throw new Error("svc: this model was fitted with probability: false.");
       inverses.fill(1);
       for (let first = 0, pair = 0; first < classCount; first++) {
         for (let second = first + 1; second < classCount; second++, pair++) {
-          const logOdds = sign * slopes[pair] * decisions[pair];
+          const logOdds = sign * logOddsOf(sigmoids[pair](), decisions[start + pair]);
           const odds = Math.exp(Math.max(-MAX_LOG_ODDS, Math.min(MAX_LOG_ODDS, logOdds)));
           inverses[first] += 1 / odds;
           inverses[second] += odds;
         }
       }
-      const best = winner(decisions);
+      const best = winner(decisions, start);
       for (let code = 0; code < classCount; code++) into[offset + code] = inverses[best] / inverses[code];
       normaliseOdds(into, offset, classCount, best);
     },

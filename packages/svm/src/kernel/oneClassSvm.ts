@@ -66,19 +66,30 @@ function startResiduals(
     into.set(cells.view.subarray(start * width, end * width));
   withArena((arena) => {
     const groupSizes = [coefficients.length];
-    const terms = new UploadedTerms(arena, { similarity, width, groupSizes, coefficients, read });
+    const intercepts = Float64Array.of(0);
+    const terms = new UploadedTerms(arena, { similarity, width, groupSizes, coefficients, intercepts, read });
     const workspace = terms.workspace(arena, terms.blockRows);
-    const decision = new Float64Array(1);
     for (let start = 0; start < dual.size; start += terms.blockRows) {
       const count = Math.min(terms.blockRows, dual.size - start);
-      const sums = terms.sumsOf(arena, cells.from(start * width), count, workspace);
-      for (let row = 0; row < count; row++) {
-        terms.addSums(sums, row, decision.fill(0));
-        dual.residuals.view[start + row] = -decision[0];
-      }
+      const decisions = terms.decide(arena, cells.from(start * width), count, workspace);
+      for (let row = 0; row < count; row++) dual.residuals.view[start + row] = -decisions[row];
       onBlock();
     }
   });
+}
+
+/**
+ * Rows on the boundary have the decision value 0 only within the tolerance, so about half of them would be
+ * outliers by chance. The boundary moves out just past them all, which leaves at most the share nu outside.
+ */
+function interceptOf(dual: Dual, { tolerance, similarity }: DualSetting): number {
+  const [coefficients, upper, residuals] = [dual.coefficients.view, dual.upper.view, dual.residuals.view];
+  let outermost = dual.intercept;
+  for (let row = 0; row < dual.size; row++) {
+    if (coefficients[row] < upper[row]) outermost = Math.max(outermost, residuals[row]);
+  }
+  const rounding = (similarity.single ? 1e-5 : 1e-8) * Math.abs(outermost);
+  return Math.min(outermost + rounding, dual.intercept + 2 * tolerance);
 }
 
 function fit(options: OneClassSvmOptions, X: Features, fitOptions: FitOptions = {}): OneClassSvmModel {
@@ -91,12 +102,15 @@ function fit(options: OneClassSvmOptions, X: Features, fitOptions: FitOptions = 
   });
   const { weights, targets } = training.set;
   const total = options.nu * sum(weights);
-  const unit = Math.min(total, sum(weights) / weights.length);
+  // Under a narrow kernel, the sums Σ β K(x, z) are as low as nu × weight, and the tolerance must stay below them.
+  const unit = Math.min(total, (sum(weights) / weights.length) * Math.min(1, 100 * options.nu));
   function pose(dual: Dual, setting: DualSetting): void {
     const coefficients = fillFirstRows(dual, total);
     startResiduals(dual, setting, coefficients, () => report(fitOptions, 0, dual.maxIterations));
   }
-  return createModel(fitOneMachine(training, { costs: weights, targets, unit }, pose, fitOptions));
+  return createModel(
+    fitOneMachine(training, { costs: weights, targets, unit, pose, interceptOf }, fitOptions),
+  );
 }
 
 /**

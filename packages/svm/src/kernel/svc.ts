@@ -3,12 +3,12 @@ import {
   checkFitOptions,
   defineLearner,
   type LearnerFactory,
-  packArray,
   parseSaved,
   readDesign,
   readTrainingClasses,
   readWeights,
   savedLabels,
+  savedNumber,
   saveModel,
   withArena,
 } from "@ml/core/authoring";
@@ -16,7 +16,7 @@ import * as v from "valibot";
 import { origin } from "../origin.js";
 import { type DecidingClassifier, electionMembers } from "../shared/decisions.js";
 import { weighByClass } from "../shared/fitting.js";
-import { requireLength, savedDoubles } from "../shared/saved.js";
+import { requireLength } from "../shared/saved.js";
 import {
   deciderOf,
   type KernelModel,
@@ -27,6 +27,7 @@ import {
 } from "./model.js";
 import { fitPairs, pairwiseElection } from "./oneAgainstOne.js";
 import { type SvcOptions, svcRules } from "./options.js";
+import type { Sigmoid } from "./sigmoid.js";
 import { assembleMachines, readTraining, requireKernelMemory, uploadTraining } from "./training.js";
 
 export type SvcModel<Class extends Label = Label> = KernelModel &
@@ -46,12 +47,17 @@ const FORMAT = { type: "svc", formatVersion: 1 };
 function createModel<Class extends Label>(
   machines: Machines,
   classes: readonly Class[],
-  slopes: Float64Array,
+  sigmoids: readonly (() => Sigmoid)[],
 ): SvcModel<Class> {
   return kernelModel(machines, {
-    ...electionMembers(classes, deciderOf(machines), pairwiseElection(classes, slopes)),
+    ...electionMembers(classes, deciderOf(machines), pairwiseElection(classes, sigmoids)),
     supportVectorCounts: Object.freeze(machines.groupSizes),
-    toJSON: () => saveModel(FORMAT, { classes, slopes: packArray(slopes), ...packMachines(machines) }),
+    toJSON: () =>
+      saveModel(FORMAT, {
+        classes,
+        sigmoids: sigmoids.map((sigmoid) => sigmoid()),
+        ...packMachines(machines),
+      }),
   });
 }
 
@@ -73,9 +79,9 @@ const fitWith =
     return withArena((arena) => {
       const setting = uploadTraining(arena, training, costs);
       const problem = { options, setting, classCount, codes: training.set.targets, costs };
-      const { slopes, ...solution } = fitPairs(problem, fitOptions);
+      const { sigmoids, ...solution } = fitPairs(problem, fitOptions);
       const machines = assembleMachines(training, { setting, costs, classCount, ...solution });
-      return createModel(machines, labels.classes, Float64Array.from(slopes));
+      return createModel(machines, labels.classes, sigmoids);
     });
   };
 
@@ -88,13 +94,17 @@ export const svc: LearnerFactory<"classification", SvcOptions, Fit, SvcModel> = 
     rules: /* @__PURE__ */ svcRules(),
     fitWith,
     load(saved) {
-      const { classes, slopes } = parseSaved(saved, {
+      const { classes, sigmoids } = parseSaved(saved, {
         classes: v.pipe(savedLabels(), v.minLength(2)),
-        slopes: savedDoubles(),
+        sigmoids: v.array(v.object({ slope: savedNumber(), offset: savedNumber() })),
       });
       const machines = unpackMachines(FORMAT.type, saved, classes.length);
-      if (slopes.length > 0) requireLength("slopes", slopes, machines.intercepts.length);
-      return createModel(machines, classes, slopes);
+      if (sigmoids.length > 0) requireLength("sigmoids", sigmoids, machines.intercepts.length);
+      return createModel(
+        machines,
+        classes,
+        sigmoids.map((sigmoid) => () => sigmoid),
+      );
     },
   },
 );

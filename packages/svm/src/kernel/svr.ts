@@ -39,7 +39,8 @@ const FORMAT = { type: "svr", formatVersion: 1 };
 function createModel(machines: Machines, targetCenter: number, targetDeviation: number): SvrModel {
   const decide = deciderOf(machines);
   const unscale: Conclude = (decisions, into, offset) => {
-    into[offset] = targetCenter + targetDeviation * decisions[0];
+    for (let row = 0; row < decisions.length; row++)
+      into[offset + row] = targetCenter + targetDeviation * decisions[row];
   };
   return kernelModel(machines, {
     task: "regression",
@@ -67,8 +68,7 @@ function fit(
   const pose = (dual: Dual) => dual.lower.view.set(costs.map((cost) => -cost));
   const machines = fitOneMachine(
     training,
-    { costs, targets: scaled, epsilon: options.epsilon, unit },
-    pose,
+    { costs, targets: scaled, epsilon: options.epsilon, unit, pose },
     fitOptions,
   );
   return createModel(machines, center, deviation);

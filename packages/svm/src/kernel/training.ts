@@ -169,13 +169,16 @@ interface OneMachine {
   readonly epsilon?: number;
   /** The size of its decision values. Below 1, the tolerance shrinks with it, or the start would pass for the optimum. */
   readonly unit: number;
+  /** Sets the lower bounds and the start. */
+  pose(dual: Dual, setting: DualSetting): void;
+  /** In place of the solver's intercept. */
+  interceptOf?(dual: Dual, setting: DualSetting): number;
 }
 
-/** Solves the one problem of a regression or a one-class machine. `pose` sets its lower bounds and its start. */
+/** Solves the one problem of a regression or a one-class machine. */
 export function fitOneMachine(
   training: KernelTraining,
-  { costs, targets, epsilon = 0, unit }: OneMachine,
-  pose: (dual: Dual, setting: DualSetting) => void,
+  { costs, targets, epsilon = 0, unit, pose, interceptOf }: OneMachine,
   fitOptions: FitOptions,
 ): Machines {
   return withArena((arena) => {
@@ -188,6 +191,7 @@ export function fitOneMachine(
     dual.residuals.view.set(targets);
     pose(dual, setting);
     solveDuals(setting, [dual], (steps) => report(fitOptions, steps, dual.maxIterations));
+    if (interceptOf) dual.intercept = interceptOf(dual, setting);
     const outcomes = [outcomeOf(dual, (row) => targets[row], epsilon)];
     return assembleMachines(training, { setting, costs, coefficients: dual.coefficients.view, outcomes });
   });

@@ -16,9 +16,10 @@ import * as v from "valibot";
 import { origin } from "../origin.js";
 import { type DecidingClassifier, electionMembers } from "../shared/decisions.js";
 import { notConverged, weighByClass } from "../shared/fitting.js";
-import { deciderOf, interceptsOf, type Planes, packPlanes, unpackPlanes, unscalePlanes } from "./model.js";
+import { interceptsOf, type Planes, packPlanes, unpackPlanes, unscalePlanes } from "./model.js";
 import { fitPlanes, planeCountFor, planeElection } from "./oneAgainstRest.js";
 import { type LinearSvcOptions, linearSvcRules } from "./options.js";
+import { deciderOf } from "./predictor.js";
 import { requireLinearMemory, uploadRows } from "./rows.js";
 
 export interface LinearSvcModel<Class extends Label = Label> extends DecidingClassifier<Class> {

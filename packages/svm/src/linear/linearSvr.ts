@@ -22,8 +22,9 @@ import { origin } from "../origin.js";
 import { copyDecisions } from "../shared/decisions.js";
 import { notConverged, report } from "../shared/fitting.js";
 import { scaleTargets } from "../shared/scaling.js";
-import { deciderOf, interceptsOf, type Planes, packPlanes, unpackPlanes, unscalePlanes } from "./model.js";
+import { interceptsOf, type Planes, packPlanes, unpackPlanes, unscalePlanes } from "./model.js";
 import { type LinearSvrOptions, linearSvrRules } from "./options.js";
+import { deciderOf } from "./predictor.js";
 import { type LinearTraining, requireLinearMemory, uploadRows } from "./rows.js";
 import { solveLinear } from "./solver.js";
 

@@ -1,20 +1,8 @@
-// What the two linear models hold, save and compute.
-import {
-  checkPredictOptions,
-  Design,
-  packArray,
-  parseSaved,
-  savedNumber,
-  savedSchema,
-  savedWarnings,
-} from "@ml/core/authoring";
-import { type Decide, overflowIn } from "../shared/decisions.js";
+// What the two linear models hold and save.
+import { Design, packArray, parseSaved, savedNumber, savedSchema, savedWarnings } from "@ml/core/authoring";
 import { requireLength, savedDoubles } from "../shared/saved.js";
 import type { Scaling } from "../shared/scaling.js";
-
 import { strideFor } from "./rows.js";
-
-const CELLS_PER_BLOCK = 2048;
 
 /** A decision value is valueAtCenter + Σ coefficient × (x - center), which keeps the digits of timestamps. */
 export interface Planes {
@@ -63,85 +51,6 @@ export function interceptsOf({ centers, coefficients, valuesAtCenter }: Planes):
       value,
     ),
   );
-}
-
-/** Writes the decision values of some rows, row by row. Gives whether they are all finite. */
-function evaluatePlanes(
-  planes: Planes,
-  cells: Float64Array,
-  rowCount: number,
-  values: Float64Array,
-): boolean {
-  const { centers, coefficients, valuesAtCenter } = planes;
-  const width = centers.length;
-  let check = 0;
-  for (let row = 0, output = 0; row < rowCount; row++) {
-    const start = row * width;
-    for (let plane = 0; plane < valuesAtCenter.length; plane++) {
-      const first = plane * width;
-      // Two sums, so that an addition need not wait for the last.
-      let even = 0;
-      let odd = 0;
-      let column = 0;
-      for (; column + 1 < width; column += 2) {
-        even += coefficients[first + column] * (cells[start + column] - centers[column]);
-        odd += coefficients[first + column + 1] * (cells[start + column + 1] - centers[column + 1]);
-      }
-      if (column < width) even += coefficients[first + column] * (cells[start + column] - centers[column]);
-      const value = valuesAtCenter[plane] + (even + odd);
-      values[output++] = value;
-      check += 0 * value;
-    }
-  }
-  return check === 0;
-}
-
-function concludeRows(
-  values: Float64Array,
-  rowCount: number,
-  decisions: Float64Array,
-  conclude: (row: number) => void,
-): void {
-  for (let row = 0, place = 0; row < rowCount; row++) {
-    for (let plane = 0; plane < decisions.length; plane++) decisions[plane] = values[place++];
-    conclude(row);
-  }
-}
-
-export function deciderOf(planes: Planes): Decide {
-  const { design } = planes;
-  const planeCount = planes.valuesAtCenter.length;
-  const decisions = new Float64Array(planeCount);
-  const mostRows = Math.ceil(CELLS_PER_BLOCK / (design.width + planeCount));
-  let cells = new Float64Array(0);
-  let values = cells;
-  return (X, options, width, conclude) => {
-    checkPredictOptions(design.type, options);
-    const rows = design.match(X);
-    const outputs = new Float64Array(rows.rowCount * width);
-    const blockRows = Math.min(rows.rowCount, mostRows);
-    if (cells.length < blockRows * design.width) {
-      cells = new Float64Array(blockRows * (design.width + planeCount));
-      [cells, values] = [
-        cells.subarray(0, blockRows * design.width),
-        cells.subarray(blockRows * design.width),
-      ];
-    }
-    for (let start = 0; start < rows.rowCount; start += blockRows) {
-      const count = Math.min(blockRows, rows.rowCount - start);
-      rows.readUnchecked(start, start + count, cells, 0);
-      if (!evaluatePlanes(planes, cells, count, values)) {
-        // A bad cell, for which this throws, or else an overflow.
-        rows.read(start, start + count, cells, 0);
-        throw overflowIn(
-          start + Math.floor(values.findIndex((value) => !Number.isFinite(value)) / planeCount),
-        );
-      }
-      concludeRows(values, count, decisions, (row) => conclude(decisions, outputs, (start + row) * width));
-    }
-    rows.reportUnseen(options?.onWarning);
-    return outputs;
-  };
 }
 
 export function packPlanes({

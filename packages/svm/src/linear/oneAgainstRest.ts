@@ -1,7 +1,7 @@
 // A plane for each class against the rest, or a single one for two classes, and how they decide together.
 import type { FitOptions, Label } from "@ml/core";
 import { classSchema } from "@ml/core/authoring";
-import { deferSlope, normaliseOdds } from "../shared/calibration.js";
+import { defer, fitSlope, normaliseOdds } from "../shared/calibration.js";
 import type { Election } from "../shared/decisions.js";
 import { report } from "../shared/fitting.js";
 import { type LinearSetting, solveLinear, type Workspace } from "./solver.js";
@@ -117,28 +117,32 @@ export function fitPlanes(problem: ClassProblem, fitOptions: FitOptions): Fitted
   const weights = isTrusted
     ? problem.weights
     : holdOutScores(problem, parameters, scores, () => onTurn(count, iterations));
-  return { parameters, slope: deferSlope({ classCount, scores, codes, weights }), iterations, converged };
+  const slope = defer(fitSlope, { classCount, scores, codes, weights }, scores.length);
+  return { parameters, slope, iterations, converged };
 }
 
 /** The class with the greatest decision value wins, or the first of several. */
 export function planeElection(classes: readonly Label[], slope: () => number): Election {
   const classCount = classes.length;
-  const scoreOf = (decisions: Float64Array, code: number) =>
-    classCount === 2 ? code * decisions[0] : decisions[code];
+  const scoreOf = (decisions: Float64Array, start: number, code: number) =>
+    classCount === 2 ? code * decisions[start] : decisions[start + code];
 
-  function winner(decisions: Float64Array): number {
-    if (classCount === 2) return Number(decisions[0] > 0);
+  function winner(decisions: Float64Array, start: number): number {
+    if (classCount === 2) return +(decisions[start] > 0);
     let best = 0;
-    for (let code = 1; code < classCount; code++) if (decisions[code] > decisions[best]) best = code;
+    for (let code = 1; code < classCount; code++)
+      if (decisions[start + code] > decisions[start + best]) best = code;
     return best;
   }
 
   return {
+    valuesPerRow: planeCountFor(classCount),
     winner,
-    probabilities(decisions, into, offset) {
-      const best = winner(decisions);
+    writeProbabilities(decisions, start, into, offset) {
+      const best = winner(decisions, start);
+      const greatest = scoreOf(decisions, start, best);
       for (let code = 0; code < classCount; code++) {
-        into[offset + code] = Math.exp(slope() * (scoreOf(decisions, code) - scoreOf(decisions, best)));
+        into[offset + code] = Math.exp(slope() * (scoreOf(decisions, start, code) - greatest));
       }
       normaliseOdds(into, offset, classCount, best);
     },

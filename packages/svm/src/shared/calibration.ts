@@ -1,10 +1,9 @@
-// Probabilities from decision values: softmax(slope × scores). This is Platt's scaling without its
-// offset, which could make the likeliest class differ from the predicted one.
+// Probabilities from a score for each class: softmax(slope × scores), which keeps their order.
 import { classTotals, withArena } from "@ml/core/authoring";
 import { SoftmaxMoments, softmaxMoments } from "../generated/calibration.js";
 
 /** Scores that predict nothing on held-out rows get this slope, which still keeps their order. */
-const LEAST_SLOPE = 1e-3;
+export const LEAST_SLOPE = 1e-3;
 const MAX_STEPS = 60;
 const MOST_SCORES_KEPT = 1 << 17;
 
@@ -18,7 +17,7 @@ export interface ScoredRows {
 }
 
 /** Platt's targets: a row of a class with n rows is given the probability (n + 1) / (n + 2), not 1. */
-function doubtsOf({ classCount, codes, weights }: ScoredRows): Float64Array {
+export function doubtsOf({ classCount, codes, weights }: ScoredRows): Float64Array {
   const totals = classTotals(codes, classCount, weights);
   const counts = new Float64Array(classCount);
   for (let row = 0; row < weights.length; row++) counts[codes[row]] += Number(weights[row] > 0);
@@ -78,12 +77,17 @@ export function fitSlope(rows: ScoredRows): number {
   });
 }
 
-/** The slope, found when it is first wanted: a search by accuracy never asks. Many scores are not worth keeping. */
-export function deferSlope(rows: ScoredRows): () => number {
-  let state = rows.scores.length > MOST_SCORES_KEPT ? fitSlope(rows) : rows;
+/** A calibration, fitted when it is first wanted: a search by accuracy never asks. Many scores are not worth keeping. */
+export function defer<Rows, Fitted>(
+  fit: (rows: Rows) => Fitted,
+  rows: Rows,
+  scoreCount: number,
+): () => Fitted {
+  let state: { rows: Rows } | { fitted: Fitted } =
+    scoreCount > MOST_SCORES_KEPT ? { fitted: fit(rows) } : { rows };
   return () => {
-    if (typeof state !== "number") state = fitSlope(state);
-    return state;
+    if ("rows" in state) state = { fitted: fit(state.rows) };
+    return state.fitted;
   };
 }
 

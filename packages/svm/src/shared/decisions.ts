@@ -9,7 +9,7 @@ import {
 } from "@ml/core";
 import { classSchema } from "@ml/core/authoring";
 
-/** Writes one row's outputs, from `into[offset]` on. */
+/** Writes the outputs for a block of rows' decision values, from `into[offset]` on. */
 export type Conclude = (decisions: Float64Array, into: Float64Array, offset: number) => void;
 
 /** Finds the decision values of each row of X, and gives the `width` outputs that `conclude` draws from them. */
@@ -20,19 +20,25 @@ export type Decide = (
   conclude: Conclude,
 ) => Float64Array;
 
-export const copyDecisions: Conclude = (decisions, into, offset) => {
-  for (let place = 0; place < decisions.length; place++) into[offset + place] = decisions[place];
-};
+export const copyDecisions: Conclude = (decisions, into, offset) => into.set(decisions, offset);
 
-export function overflowIn(row: number): RangeError {
+export function areFinite(decisions: Float64Array): boolean {
+  let zero = 0;
+  for (let place = 0; place < decisions.length; place++) zero += 0 * decisions[place];
+  return zero === 0;
+}
+
+/** The error for a block whose decision values are not all finite. */
+export function overflowIn(decisions: Float64Array, firstRow: number, valuesPerRow: number): RangeError {
+  const row = firstRow + Math.floor(decisions.findIndex((value) => !Number.isFinite(value)) / valuesPerRow);
   return new RangeError(`Row ${row}: its values are so large that the decision value overflows.`);
 }
 
-/** How a classifier's decision values stand for its classes. */
+/** How a classifier's decision values stand for its classes. A row's values begin at `start`. */
 export interface Election {
-  winner(decisions: Float64Array): number;
-  /** Writes the probabilities. */
-  readonly probabilities: Conclude;
+  readonly valuesPerRow: number;
+  winner(decisions: Float64Array, start: number): number;
+  writeProbabilities(decisions: Float64Array, start: number, into: Float64Array, offset: number): void;
   /** The columns of `decisionFunction`, with more than two classes. */
   columns(): Schema;
 }
@@ -49,8 +55,16 @@ export function electionMembers<Class extends Label>(
 ): Pick<DecidingClassifier<Class>, "task" | "classes" | "predict" | "predictProba" | "decisionFunction"> {
   let classColumns: Schema | undefined;
   let decisionColumns: Schema | undefined;
-  const writeWinner: Conclude = (decisions, into, offset) => {
-    into[offset] = election.winner(decisions);
+  const { valuesPerRow } = election;
+  const writeWinners: Conclude = (decisions, into, offset) => {
+    for (let start = 0, place = offset; start < decisions.length; start += valuesPerRow) {
+      into[place++] = election.winner(decisions, start);
+    }
+  };
+  const writeProbabilities: Conclude = (decisions, into, offset) => {
+    for (let row = 0; row * valuesPerRow < decisions.length; row++) {
+      election.writeProbabilities(decisions, row * valuesPerRow, into, offset + row * classes.length);
+    }
   };
   function tabulate(
     X: Features,
@@ -66,14 +80,14 @@ export function electionMembers<Class extends Label>(
     task: "classification",
     classes: Object.freeze(classes),
     predict(X, options) {
-      const codes = decide(X, options, 1, writeWinner);
+      const codes = decide(X, options, 1, writeWinners);
       const labels = new Array<Class>(codes.length);
       for (let row = 0; row < codes.length; row++) labels[row] = classes[codes[row] | 0];
       return labels;
     },
     predictProba(X, options) {
       classColumns ??= classSchema(classes);
-      return tabulate(X, options, classColumns, election.probabilities);
+      return tabulate(X, options, classColumns, writeProbabilities);
     },
     decisionFunction(X, options) {
       if (classes.length === 2) return decide(X, options, 1, copyDecisions);
