@@ -12,6 +12,8 @@ export * from "./exploring/index.js";
 export { defaultFamily, modelFamilies, soleTask } from "./families/catalog.js";
 export type { LearnerOptions, ModelFamily } from "./families/family.js";
 export { allModelTypes, loadAnyModel } from "./loadAnyModel.js";
+export { type PredictionColumnOptions, predictionColumns } from "./predictionColumns.js";
+export { QUOTED, type Rewrite, rewordAdvice } from "./rewordAdvice.js";
 export type { TrainingProgress } from "./training/options.js";
 export { type PlanOptions, planTraining, type TrainingPlan } from "./training/planTraining.js";
 export type { Importance, TrainedModel, TrainingReport } from "./training/report.js";

@@ -7,5 +7,7 @@ export {
   type ClusteringReport,
   exploreClusters,
 } from "./exploreClusters.js";
+export { exploreComponents, mostComponents, type Projection } from "./exploreComponents.js";
 export { type ExplorationOptions, type ExplorationPlan, planExploration } from "./planExploration.js";
 export type { ClusterProfile } from "./profileClusters.js";
+export { sampleRows } from "./sampleRows.js";
