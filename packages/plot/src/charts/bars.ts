@@ -81,8 +81,21 @@ export function intervals(given: readonly Estimate[], label: string, reference?:
       strokeOpacity: 0.6,
     }),
     dot(rows, { x: "value", y: "place", fill: BLUE, r: 4 }),
+    text(rows, {
+      x: "value",
+      y: "place",
+      text: ({ value }) => (value === null ? "" : formatNumber(value, 4)),
+      dy: -11,
+      fontSize: 10,
+    }),
   ];
-  return { ...layout, x: numberAxis(label, rangeOf(range, [reference])), marks };
+  // Rows are higher than those of bars, since each value is written above its dot.
+  return {
+    ...layout,
+    height: 1.3 * layout.height,
+    x: numberAxis(label, rangeOf(range, [reference]), "number", 0.08),
+    marks,
+  };
 }
 
 export function barPlot(rows: readonly Estimate[], options?: ChartOptions): Chart {

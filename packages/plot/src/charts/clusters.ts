@@ -1,5 +1,5 @@
 import type { Features, Schema } from "@ml/core";
-import { indexes } from "@ml/core/authoring";
+
 import { dot, hull, type Markish, ruleX, text } from "@observablehq/plot";
 import { axisFromZero, rangeOf } from "../drawing/axes.js";
 import { type Chart, drawChart } from "../drawing/chart.js";
@@ -82,10 +82,11 @@ export function clusterPlot(
   options?: PlaneOptions,
 ): Chart {
   const settings = readOptions("clusterPlot", options, { columns: namePairRule() });
-  const { labels: given } = (hasMembers(source, "labels") ? source : { labels: source }) as {
+  const { labels: given, schema } = (hasMembers(source, "labels") ? source : { labels: source }) as {
     labels: Values;
+    schema?: Schema;
   };
-  const { matrix, shown } = showColumns("clusterPlot", X, 2, settings.columns);
+  const { matrix, shown } = showColumns("clusterPlot", X, 2, settings.columns, schema);
   const [x, y] = shown.map(({ values }) => values);
   const labels = readCoordinates(given, "labels", matrix.rowCount);
   if (!labels.every((label) => Number.isInteger(label) && label >= -1)) {
@@ -94,8 +95,11 @@ export function clusterPlot(
     );
   }
   const members = new Map<number, number[]>();
-  for (const row of indexes(labels.length))
-    members.get(labels[row])?.push(row) ?? members.set(labels[row], [row]);
+  for (const [row, label] of labels.entries()) {
+    const rows = members.get(label);
+    if (rows) rows.push(row);
+    else members.set(label, [row]);
+  }
   const clusters = [...members].sort(([a], [b]) => a - b);
   const places = new Map(clusters.map(([cluster], place) => [cluster, place]));
   const groups: Groups = {

@@ -33,6 +33,7 @@ export interface LossHistory {
 
 const MOST_COLUMNS = 15;
 const MOST_INDIVIDUALS = 40;
+const MOST_LABELLED_TILES = 64;
 
 export function importancePlot(
   source:
@@ -102,9 +103,11 @@ function dependenceOnPair(given: readonly DependenceRow[], measure: string): Bod
     x: across.placeOf(value),
     y: up.placeOf(secondValue),
     strength: strengthOf(average),
-    label: format(average),
+    label: rows.length <= MOST_LABELLED_TILES ? format(average) : "",
   }));
-  const notes = [rows.length < given.length ? `${measure} of ${formatLabel(rows[0].class)}.` : `${measure}.`];
+  const notes = [
+    rows.length < given.length ? `${measure} of class ${formatLabel(rows[0].class)}.` : `${measure}.`,
+  ];
   return {
     notes,
     legend,
@@ -178,7 +181,7 @@ export function dependencePlot(rows: readonly DependenceRow[], options?: ChartOp
   const measure =
     first.class === undefined
       ? "Mean prediction"
-      : `Mean probability${isOneClass ? ` of ${formatLabel(first.class)}` : ""}`;
+      : `Mean probability${isOneClass ? ` of class ${formatLabel(first.class)}` : ""}`;
   const title = "Partial dependence";
   if (first.secondValue !== undefined)
     return drawChart({ title, ...dependenceOnPair(rows, measure) }, settings);

@@ -57,7 +57,8 @@ function explain(
     .map((info, place) => ({ ...info, cells: rows.column(place), parts: contributions.column(place) }))
     .map((column) => ({ ...column, size: sum(column.parts.map(Math.abs)) }))
     .sort((a, b) => b.size - a.size);
-  const outcome = classes.length > 0 ? `the score of ${formatLabel(classes[output])}` : "the prediction";
+  const outcome =
+    classes.length > 0 ? `the score of class ${formatLabel(classes[output])}` : "the prediction";
   return { baseValue, columns, outcome, rowCount: reader.rowCount };
 }
 

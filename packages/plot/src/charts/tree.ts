@@ -81,8 +81,8 @@ function placeAsOutline(boxes: readonly Box[], width: number, depth: number, ste
 const purityOf = ({ probabilities = [] }: DrawnTreeNode) => rangeOf(probabilities)[1];
 
 function outcomeOf(node: DrawnTreeNode, width: number): string {
-  if (!node.probabilities) return formatNumber(Number(node.prediction), 4);
-  return `${shorten(formatLabel(node.prediction), width - 40, TEXT_SIZE)} ${Math.round(100 * purityOf(node))}%`;
+  if (!node.probabilities) return `→ ${formatNumber(Number(node.prediction), 4)}`;
+  return `→ ${shorten(formatLabel(node.prediction), Math.max(30, width - 58), TEXT_SIZE)} (${Math.round(100 * purityOf(node))}%)`;
 }
 
 /** A decision tree: in each box the condition that leads there, the prediction and the rows. */

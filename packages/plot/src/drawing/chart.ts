@@ -35,7 +35,7 @@ export interface Drawing {
   readonly marks: readonly Markish[] | ((frame: Frame) => readonly Markish[]);
 }
 
-const RIGHT_MARGIN = 16;
+const RIGHT_MARGIN = 22;
 const LABEL_ROOM = LINE_HEIGHT + 4;
 const LARGEST_SQUARE = 440;
 

@@ -20,9 +20,10 @@ export function showColumns(
 ) {
   const matrix = X instanceof Matrix ? X : toMatrix(X);
   const { columns, named } = matrix.schema;
-  const isRead = (name: string) =>
-    !named || !schema?.named || schema.columns.some((column) => column.name === name);
-  const read = columns.filter(({ name }) => isRead(name));
+  const known = new Set(named && schema?.named ? schema.columns.map(({ name }) => name) : []);
+  const shared = columns.filter(({ name }) => known.has(name));
+  // X may have other columns altogether, such as a projection of those that were clustered.
+  const read = shared.length > 0 ? shared : columns;
   const chosen =
     names ??
     read
