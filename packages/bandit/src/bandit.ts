@@ -1,6 +1,5 @@
 import { loadModel, type ModelType, type SavedModel } from "@ml/core";
 import { describeValue, resolveOptions, saveModel } from "@ml/core/authoring";
-import type { Rows } from "./evaluation/rows.js";
 import { type ArmSummary, summarize } from "./evaluation/summary.js";
 import { randomStream } from "./math/sampling.js";
 import { type BanditOptions, seedRule } from "./options.js";
@@ -164,8 +163,8 @@ export class Bandit<Name extends ArmName = ArmName> {
   }
 
   /** One row for each arm. `level` is the probability that each interval holds; default 0.95. */
-  summary(options?: { readonly level?: number }): Rows<ArmSummary<Name>> {
-    return summarize(this.#experience, options) as Rows<ArmSummary<Name>>;
+  summary(options?: { readonly level?: number }): ArmSummary<Name>[] {
+    return summarize(this.#experience, options) as ArmSummary<Name>[];
   }
 
   toString(): string {

@@ -1,6 +1,12 @@
-import { describeValue, isPlainObject, moments, option, resolveOptions } from "@ml/core/authoring";
+import {
+  describeValue,
+  isPlainObject,
+  moments,
+  option,
+  printingRows,
+  resolveOptions,
+} from "@ml/core/authoring";
 import type { Bandit } from "../bandit.js";
-import { printableRows, type Rows } from "./rows.js";
 import { checkBandit, type SimulationOptions, simulate } from "./simulate.js";
 
 export interface PolicyResult {
@@ -44,7 +50,7 @@ function measure(
 export function comparePolicies(
   bandits: Readonly<Record<string, Bandit>>,
   options: SimulationOptions & { readonly runs?: number },
-): Rows<PolicyResult> {
+): PolicyResult[] {
   if (!isPlainObject(bandits)) {
     throw new TypeError(`comparePolicies takes a record of bandits by name; got ${describeValue(bandits)}.`);
   }
@@ -57,5 +63,5 @@ export function comparePolicies(
   );
   const seeds = Array.from({ length: runs }, (_, run) => (seed + run) >>> 0);
   const rows = Object.entries(bandits).map(([policy, bandit]) => measure(policy, bandit, scenario, seeds));
-  return printableRows(rows.sort((first, second) => second.reward - first.reward));
+  return printingRows(rows.sort((first, second) => second.reward - first.reward));
 }

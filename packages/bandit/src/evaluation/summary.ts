@@ -1,9 +1,8 @@
-import { option, resolveOptions } from "@ml/core/authoring";
+import { option, printingRows, resolveOptions } from "@ml/core/authoring";
 import { type Belief, betaBelief, probabilitiesOfLargest, quantile, studentBelief } from "../math/beliefs.js";
 import type { ArmName } from "../state/arm.js";
 import type { Experience } from "../state/experience.js";
 import { overallVariance, type Tally } from "../state/tally.js";
-import { printableRows, type Rows } from "./rows.js";
 
 export interface ArmSummary<Name extends ArmName = ArmName> {
   readonly arm: Name;
@@ -40,7 +39,7 @@ function beliefInMean({ weight, mean, scatter }: Tally, origin: number, borrowed
   return studentBelief(mean - origin, Math.sqrt(variance / weight), Math.max(1, weight - 1));
 }
 
-export function summarize(experience: Experience, given: unknown): Rows<ArmSummary> {
+export function summarize(experience: Experience, given: unknown): ArmSummary[] {
   const rules = { level: option.number(0.95, { above: 0, max: 0.9999 }) };
   const { level } = resolveOptions<{ level: number }>("summary", rules, given);
   const arms = [...experience.arms.values()].map((arm) => ({ arm, tally: experience.current(arm.tally) }));
@@ -57,7 +56,7 @@ export function summarize(experience: Experience, given: unknown): Rows<ArmSumma
   const probabilities = probabilitiesOfLargest(
     beliefs.filter((_, place) => arms[place].arm.isActive),
   ).values();
-  return printableRows(
+  return printingRows(
     arms.map(({ arm, tally }, place) => {
       const hasInterval = areRates ? tally.weight > 0 : tally.weight >= 2 && variance > 0;
       // An interval for a rate reaches 0 or 1 if the mean does, as Brown, Cai and DasGupta (2001) advise.
