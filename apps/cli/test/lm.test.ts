@@ -53,3 +53,8 @@ test("separation is reported, and a level cannot steer the terminal", () => {
   expect(stderr).toContain("warning: Separation");
   expect(stdout).toContain("gb\\u001b[2J");
 });
+
+test("a saved model of no columns predicts the mean for every row", () => {
+  expect(ml("lm line.csv y~1 --out mean.json").status).toBe(0);
+  expect(ml("predict mean.json counts.csv").stdout).toBe(`prediction\n${"3.5\n".repeat(5)}`);
+});

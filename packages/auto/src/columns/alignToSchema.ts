@@ -58,6 +58,8 @@ function respellLevels(values: Column, { levels }: ColumnInfo): Column {
  * columns are left out, and missing ones throw. Unknown levels stay, for the model to report.
  */
 export function alignToSchema(table: Table, schema: Schema): Table {
+  // A model that uses no column still predicts once for each row, and only `select` keeps their count.
+  if (schema.columns.length === 0) return table.select();
   const sources = findSources(table, schema);
   return Table.fromColumns(
     schema.columns.map((info, column) => ({
