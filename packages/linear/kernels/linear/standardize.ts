@@ -58,9 +58,11 @@ class StandardizeJob {
   stride: i32;
   rowCount: i32;
   rowsPerTask: i32;
-  /** A cell becomes (cell - shift) × scale. */
+  /** A cell becomes (cell - shift) × scale, and if `whitens`, that times the root of its row's weight. */
   shifts: Span<f64>;
   scales: Span<f64>;
+  whitens: i32;
+  weights: Span<f64>;
   /** Each row's squared length afterwards. */
   squaredLengths: Span<f64>;
 }
@@ -72,12 +74,11 @@ export function standardizeRows(job: StandardizeJob, task: i32): void {
   const end = min(job.rowCount, (task + 1) * job.rowsPerTask);
   for (let row = task * job.rowsPerTask; row < end; row++) {
     const cells = job.stored.from(row * stride);
+    const root = f64x2.splat(job.whitens ? sqrt(job.weights[row]) : 1);
     let column = 0;
     do {
-      cells.setVector(
-        column,
-        f64x2.mul(f64x2.sub(cells.vector(column), shifts.vector(column)), scales.vector(column)),
-      );
+      const centered = f64x2.sub(cells.vector(column), shifts.vector(column));
+      cells.setVector(column, f64x2.mul(f64x2.mul(centered, scales.vector(column)), root));
       column += 2;
     } while (column < stride);
     job.squaredLengths[row] = Run.dot(cells, cells, stride);

@@ -28,6 +28,8 @@ export interface Standardized {
   readonly weights: Span<Float64Array>;
   readonly squaredLengths: Span<Float64Array>;
   readonly centers: Float64Array;
+  /** What the centres lost when the means were rounded to doubles. It matters for timestamps. */
+  readonly remainders: Float64Array;
   /** 0 for a column that does not vary. */
   readonly scales: Float64Array;
   /** For passes over all the rows. */
@@ -98,7 +100,13 @@ function store(
   return { gaps: merge(sums, add), squares: merge(squares, add), extents: merge(extents, Math.max) };
 }
 
-export function standardize(arena: Arena, columns: Columns, scaleRule: ScaleRule): Standardized {
+/** With `whitens`, rows are measured from the exact means, and multiplied by the roots of their weights. */
+export function standardize(
+  arena: Arena,
+  columns: Columns,
+  scaleRule: ScaleRule,
+  { whitens = false } = {},
+): Standardized {
   const { rows, width, intercept } = columns;
   const stride = strideFor(width);
   const rowCount = padToTiles(rows.rowCount);
@@ -136,7 +144,9 @@ export function standardize(arena: Arena, columns: Columns, scaleRule: ScaleRule
   const rowsPerTask =
     CHUNK_ROWS * Math.ceil(Math.max(rowCount / MAX_TASKS, CELLS_PER_TASK / stride) / CHUNK_ROWS);
   const [shifts, factors] = [0, 1].map(() => arena.allocate(Float64Array, stride));
-  shifts.view.set(centers.map((center, column) => center - origin[column]));
+  const rounded = centers.map((center, column) => center - origin[column]);
+  const remainders = rounded.map((shift, column) => (intercept ? gaps[column] - shift : 0));
+  shifts.view.set(whitens && intercept ? gaps : rounded);
   factors.view.set(scales);
   // The stored 0 becomes the intercept's 1.
   shifts.view[width] = -1;
@@ -148,13 +158,26 @@ export function standardize(arena: Arena, columns: Columns, scaleRule: ScaleRule
     rowsPerTask,
     shifts,
     scales: factors,
+    whitens: Number(whitens),
+    weights,
     squaredLengths,
   });
   arena.run(standardizeRows, job, {
     tasks: Math.ceil(rows.rowCount / rowsPerTask),
     nanoseconds: rowCount * stride,
   });
-  return { cells, rowCount, width, stride, weights, squaredLengths, centers, scales, rowsPerTask };
+  return {
+    cells,
+    rowCount,
+    width,
+    stride,
+    weights,
+    squaredLengths,
+    centers,
+    remainders,
+    scales,
+    rowsPerTask,
+  };
 }
 
 /** The line that has these coefficients in standardised coordinates, the intercept's last. */

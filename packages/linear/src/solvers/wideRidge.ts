@@ -13,37 +13,29 @@ import {
 } from "@ml/core/solvers";
 import { MAX_MAGNIFICATION } from "./normalEquations.js";
 import { type RidgeSolver, ridgeSolver } from "./ridge.js";
-import { centerTargets, matrixRows, overflowError, type RegressionProblem } from "./rows.js";
-import { standardize } from "./standardized.js";
+import { centerTargets, indexesWhere, matrixRows, overflowError, type RegressionProblem } from "./rows.js";
+import { type ScaleRule, standardize } from "./standardized.js";
 
 /** A row is dependent if those before it leave no more than this share of its length. */
 const DEPENDENT_SHARE = 1e-12;
+const HEAVY_RATIO = 100;
+/** As a share of a column's mean square. A smaller penalty would be swamped by rounding. */
+const VANISHING_PENALTY = 1e-11;
 
 /** The weighted problem as a plain one: centred rows and targets, times the roots of weights that add up to 1. */
 function whiten(arena: Arena, problem: RegressionProblem) {
-  const { rows, width, intercept } = problem;
+  const { rows, width } = problem;
   const squares = new Float64Array(width);
-  const data = standardize(arena, problem, (deviations) => {
+  const keepUnits: ScaleRule = (deviations) => {
     squares.set(deviations.map((deviation) => deviation ** 2));
     return deviations.map(() => 1);
-  });
+  };
+  const data = standardize(arena, problem, keepUnits, { whitens: true });
   const roots = data.weights.view.slice(0, rows.rowCount).map(Math.sqrt);
-  const cells = data.cells.view;
-  // Timestamps are left a little off centre by the rounding of their means.
-  const remainders = new Float64Array(width);
-  for (let row = 0; row < rows.rowCount && intercept; row++) {
-    const weight = roots[row] ** 2;
-    for (let column = 0; column < width; column++)
-      remainders[column] += weight * cells[row * data.stride + column];
-  }
-  for (let row = 0; row < rows.rowCount; row++) {
-    for (let column = 0, at = row * data.stride; column < width; column++, at++)
-      cells[at] = roots[row] * (cells[at] - remainders[column]);
-  }
   const { center, unit, deviations } = centerTargets(problem);
   const X = new Dense(data.cells, rows.rowCount, width, data.stride);
   const y = deviations.map((deviation, row) => roots[row] * deviation * unit);
-  return { X, y, roots, squares, remainders, center, centers: data.centers };
+  return { X, y, roots, squares, center, remainders: data.remainders, centers: data.centers };
 }
 
 function product(left: Dense, right: Dense, lowerOnly = false): Float64Array {
@@ -74,28 +66,71 @@ function solveByCholesky(
   return isSound ? solveCholesky(triangle, size, y.slice()) : undefined;
 }
 
-/** With Xᵀ = QR and β = Qz, the problem becomes ridge regression of y on Rᵀ, and then a = R⁻¹z. */
-function qrSolver(X: Dense, y: Float64Array): (alpha: number) => Float64Array {
-  const size = y.length;
+/** Xᵀa. */
+function combineRows(X: Dense, factors: Float64Array): Float64Array {
+  return withArena((arena) => product(X.transposed, Dense.copy(arena, factors, factors.length, 1)));
+}
+
+/**
+ * The columns whose spread dwarfs the usual one, widest first. There are fewer of them than rows. In XXᵀ they
+ * would drown the others, and their own small coefficients would be lost to cancellation in Xᵀa.
+ */
+function findHeavyColumns(squares: Float64Array, rowCount: number) {
+  const varying = indexesWhere(squares.length, (column) => squares[column] > 0).sort(
+    (first, second) => squares[second] - squares[first],
+  );
+  const usualSquare = squares[varying[Math.min(rowCount, varying.length) - 1]];
+  return { heavy: varying.filter((column) => squares[column] > HEAVY_RATIO ** 2 * usualSquare), usualSquare };
+}
+
+/** The R of Lᵀ = QR, where L is X without the heavy columns. Dependent rows of L are dropped. */
+function triangleOfRows(X: Dense, heavy: Int32Array): Float64Array {
+  const size = X.rowCount;
   const columns: RowSource = {
     rowCount: X.columnCount,
-    read: (start, end, into, offset) => into.set(X.transposed.rows(start, end).toArray(), offset),
+    read(start, end, into, offset) {
+      const cells = X.transposed.rows(start, end).toArray();
+      for (const column of heavy) {
+        if (column >= start) cells.fill(0, (column - start) * size, (column - start + 1) * size);
+      }
+      into.set(cells, offset);
+    },
   };
   const triangle = qrTriangle(columns, size);
-  const transposed = () => triangle.map((_, at) => triangle[(at % size) * size + Math.floor(at / size)]);
-  const rows = transposed();
-  for (let row = 0; row < size; row++) {
-    const cells = rows.subarray(row * size, (row + 1) * size);
-    if (triangle[row * (size + 1)] <= DEPENDENT_SHARE * Math.sqrt(dot(cells, cells)))
-      dropColumn(triangle, size, row);
-  }
-  const { solve } = ridgeSolver({
-    rows: matrixRows(transposed(), size),
-    width: size,
-    targets: y,
-    intercept: false,
+  const lengths = new Float64Array(size).map((_, column) => {
+    let square = 0;
+    for (let row = 0; row <= column; row++) square += triangle[row * size + column] ** 2;
+    return Math.sqrt(square);
   });
-  return (alpha) => solveUpper(triangle, size, solve(alpha).coefficients);
+  for (let row = 0; row < size; row++)
+    if (triangle[row * (size + 1)] <= DEPENDENT_SHARE * lengths[row]) dropColumn(triangle, size, row);
+  return triangle;
+}
+
+/**
+ * X is split into its heavy columns H and the rest, L. With Lᵀ = QR and L's coefficients written as Qz, the
+ * problem becomes ridge regression of y on [H, Rᵀ], which the columns' scales cannot harm. Then Qz = LᵀR⁻¹z.
+ */
+function qrSolver(X: Dense, y: Float64Array, squares: Float64Array): (alpha: number) => Float64Array {
+  const size = y.length;
+  const { heavy, usualSquare } = findHeavyColumns(squares, size);
+  const triangle = triangleOfRows(X, heavy);
+  const heavyCells = Array.from(heavy, (column) => X.transposed.rows(column, column + 1).toArray());
+  const width = heavy.length + size;
+  const cells = new Float64Array(size * width).map((_, at) => {
+    const row = Math.floor(at / width);
+    const column = at % width;
+    return column < heavy.length ? heavyCells[column][row] : triangle[(column - heavy.length) * size + row];
+  });
+  const { solve } = ridgeSolver({ rows: matrixRows(cells, width), width, targets: y, intercept: false });
+  // Beside H, the columns of Rᵀ are dependent, and it takes a penalty to pick the shortest solution.
+  const leastAlpha = heavy.length > 0 ? VANISHING_PENALTY * usualSquare : 0;
+  return (alpha) => {
+    const solved = solve(Math.max(alpha, leastAlpha)).coefficients;
+    const coefficients = combineRows(X, solveUpper(triangle, size, solved.slice(heavy.length)));
+    for (const [place, column] of heavy.entries()) coefficients[column] = solved[place];
+    return coefficients;
+  };
 }
 
 /** The solver lasts as long as the arena's scope. */
@@ -103,22 +138,20 @@ export function wideRidgeSolver(arena: Arena, problem: RegressionProblem): Ridge
   const { X, y, roots, squares, remainders, center, centers } = whiten(arena, problem);
   const totalWeight = problem.weights ? sum(problem.weights) : y.length;
   const outer = product(X, X.transposed, true);
-  if (!outer.every(Number.isFinite)) throw overflowError();
+  // No product is larger than both of its squares.
+  if (!y.every((_, row) => Number.isFinite(outer[row * (y.length + 1)]))) throw overflowError();
   let solveByQr: ReturnType<typeof qrSolver> | undefined;
 
-  function rowFactors(alpha: number): Float64Array {
+  function coefficientsAt(alpha: number): Float64Array {
     const quick = solveByCholesky(outer, y, alpha, problem.intercept ? roots : undefined);
-    if (quick) return quick;
-    solveByQr ??= qrSolver(X, y);
+    if (quick) return combineRows(X, quick);
+    solveByQr ??= qrSolver(X, y, squares);
     return solveByQr(alpha);
   }
   return {
     squares: () => squares.map((square) => square * totalWeight),
     solve(alpha) {
-      const factors = rowFactors(alpha / totalWeight);
-      const coefficients = withArena(() =>
-        product(X.transposed, Dense.copy(arena, factors, factors.length, 1)),
-      );
+      const coefficients = coefficientsAt(alpha / totalWeight);
       return { coefficients, centers, valueAtCenters: center - dot(coefficients, remainders), aliased: [] };
     },
   };

@@ -201,3 +201,24 @@ test("a solver that is cut short says so, and its duality gap bounds what is lef
   expect(early.warnings).toEqual([expect.stringMatching(/not converged after 1 step/)]);
   expect(objective(early) - objective(finished)).toBeLessThanOrEqual(early.convergence.dualityGap);
 });
+
+describe.each([1e4, 1e7, 1e11])("wide data with a column of spread %d", (spread) => {
+  const { X: plain, y } = unscaled(12, 30);
+  const X = plain.map((row, at) => [...row, TIMESTAMP + spread * Math.sin(at)]);
+
+  test.each([1, 1e-3])("ridge is optimal at alpha %d", (alpha) => {
+    const model = ridge({ alpha }).fit(X, y);
+    expectOptimal(X, residualsOf(model, X, y), model.coefficients, { ridge: alpha / X.length });
+  });
+
+  test("linearRegression gives the shortest coefficients that fit", () => {
+    expectClose(linearRegression().fit(X, y).predict(X), y);
+    // The first coefficient costs nothing, and the others are the shortest with b - 2c = -2.
+    const rows = [
+      [100 * spread, 1, 0],
+      [100 * spread, 0, 2],
+    ];
+    const [a, b, c] = linearRegression({ fitIntercept: false }).fit(rows, [1, 3]).coefficients;
+    expectClose([100 * spread * a, b, c], [1.4, -0.4, 0.8]);
+  });
+});
