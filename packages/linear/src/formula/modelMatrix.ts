@@ -1,5 +1,6 @@
 import type { RowSource } from "@ml/core/authoring";
-import type { MatrixColumn, Part } from "./layout.js";
+import { type Band, bandsOf, type Multiplicand, multiplicandsOf, type VariableValues } from "./bands.js";
+import type { MatrixColumn } from "./layout.js";
 
 /** Rows are built a few hundred at a time, so that those being written stay in the cache. */
 const TILE_ROWS = 256;
@@ -13,7 +14,6 @@ interface Stretch {
   readonly stride: number;
 }
 
-/** Copies four neighbouring columns, which takes half as long as copying each by itself. */
 function copyFour(
   [a, b, c, d]: readonly Float64Array[],
   { start, end, into, offset, stride }: Stretch,
@@ -26,31 +26,43 @@ function copyFour(
   }
 }
 
-function writePart(
-  values: Float64Array,
-  { index, isIndicator }: Part,
-  isFirst: boolean,
-  stretch: Stretch,
+/** The cells must be 0 beforehand. */
+function setIndicators(
+  { codes, firstLevel, width }: Extract<Band, { kind: "levels" }>,
+  { start, end, into, offset, stride }: Stretch,
 ): void {
+  for (let row = start, place = offset; row < end; row++, place += stride) {
+    const column = codes[row] - firstLevel;
+    if (column >= 0 && column < width) into[place + (column | 0)] = 1;
+  }
+}
+
+function writeMultiplicand({ values, level }: Multiplicand, isFirst: boolean, stretch: Stretch): void {
   const { start, end, into, offset, stride } = stretch;
   for (let row = start, place = offset; row < end; row++, place += stride) {
-    const factor = isIndicator ? Number(values[row] === index) : values[row];
-    into[place] = isFirst ? factor : into[place] * factor;
+    const value = level < 0 ? values[row] : Number(values[row] === level);
+    into[place] = isFirst ? value : into[place] * value;
   }
+}
+
+function writeProduct(multiplicands: readonly Multiplicand[], stretch: Stretch): void {
+  for (let place = 0; place < multiplicands.length; place++)
+    writeMultiplicand(multiplicands[place], place === 0, stretch);
 }
 
 /** The model matrix, computed from the variables as it is read: a factor of 1,000 levels stays one column of codes. */
 export class ModelMatrix implements RowSource {
   readonly width: number;
+  readonly bands: readonly Band[];
   #tile: Float64Array | undefined;
 
   constructor(
     readonly rowCount: number,
     readonly columns: readonly MatrixColumn[],
-    /** Each variable's columns of numbers. */
-    readonly values: readonly (readonly Float64Array[])[],
+    readonly values: VariableValues,
   ) {
     this.width = columns.length;
+    this.bands = bandsOf(columns, values);
   }
 
   /** The matrix of other columns, over the same variables. */
@@ -64,42 +76,28 @@ export class ModelMatrix implements RowSource {
     this.#tile ??= new Float64Array(Math.min(this.rowCount, TILE_ROWS) * width);
     for (let first = start; first < end; first += TILE_ROWS) {
       const last = Math.min(end, first + TILE_ROWS);
-      this.#fill(this.#tile, first, last);
-      into.set(this.#tile.subarray(0, (last - first) * width), offset + (first - start) * width);
+      const tile = this.#tile.subarray(0, (last - first) * width);
+      this.#fill(tile, first, last);
+      into.set(tile, offset + (first - start) * width);
     }
   }
 
   #fill(into: Float64Array, start: number, end: number): void {
-    const stored = this.columns.map((column) => this.#stored(column));
-    for (let column = 0; column < this.width; ) {
-      const stretch = { start, end, into, offset: column, stride: this.width };
-      const four = stored.slice(column, column + 4).filter((values) => values !== undefined);
-      if (four.length === 4) copyFour(four, stretch);
-      else this.#write(this.columns[column], stretch);
-      column += four.length === 4 ? 4 : 1;
+    if (this.bands.some(({ kind }) => kind === "levels")) into.fill(0);
+    for (const band of this.bands) {
+      const stretch = { start, end, into, offset: band.first, stride: this.width };
+      if (band.kind === "four") copyFour(band.columns, stretch);
+      else if (band.kind === "levels") setIndicators(band, stretch);
+      else writeProduct(band.multiplicands, stretch);
     }
   }
 
   /** One whole column, which is not to be written to. `scratch` holds it unless a variable does already. */
   column(column: number, scratch?: Float64Array): Float64Array {
-    const stored = this.#stored(this.columns[column]);
-    if (stored) return stored;
+    const multiplicands = multiplicandsOf(this.columns[column], this.values);
+    if (multiplicands.length === 1 && multiplicands[0].level < 0) return multiplicands[0].values;
     const into = scratch ?? new Float64Array(this.rowCount);
-    this.#write(this.columns[column], { start: 0, end: this.rowCount, into, offset: 0, stride: 1 });
+    writeProduct(multiplicands, { start: 0, end: this.rowCount, into, offset: 0, stride: 1 });
     return into;
-  }
-
-  #stored({ parts }: MatrixColumn): Float64Array | undefined {
-    return parts.length === 1 && !parts[0].isIndicator ? this.#valuesOf(parts[0]) : undefined;
-  }
-
-  #valuesOf({ variable, index, isIndicator }: Part): Float64Array {
-    return this.values[variable][isIndicator ? 0 : index];
-  }
-
-  #write({ parts }: MatrixColumn, stretch: Stretch): void {
-    for (let position = 0; position < parts.length; position++) {
-      writePart(this.#valuesOf(parts[position]), parts[position], position === 0, stretch);
-    }
   }
 }

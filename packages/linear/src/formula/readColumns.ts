@@ -51,7 +51,7 @@ function columnsOf({ columns }: Schema, values: readonly Float64Array[], rowCoun
   return { rowCount, byName: new Map(entries) };
 }
 
-function hasMissing(values: Float64Array): boolean {
+export function hasMissing(values: Float64Array): boolean {
   for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) return true;
   return false;
 }
@@ -75,14 +75,20 @@ interface Reading {
   /** The model that refuses missing cells, if it is one. */
   readonly refusedBy?: string;
   readonly onUnseen?: WarningHandler;
+  /** Columns whose missing cells the caller will notice itself, which saves a pass over them. */
+  readonly checkedLater?: ReadonlySet<string>;
 }
 
 /** The columns of a schema, which are not to be written to. */
-export function readColumns(X: Features, schema: Schema, { refusedBy, onUnseen }: Reading): Columns {
+export function readColumns(
+  X: Features,
+  schema: Schema,
+  { refusedBy, onUnseen, checkedLater }: Reading,
+): Columns {
   const reader = matchFeatures(X, schema);
   const shared = shareColumns(X, schema);
-  if (shared && !(refusedBy && [...shared.byName.values()].some(({ values }) => hasMissing(values))))
-    return shared;
+  const isRefused = ([name, { values }]: [string, Vector]) => !checkedLater?.has(name) && hasMissing(values);
+  if (shared && !(refusedBy && [...shared.byName].some(isRefused))) return shared;
   const columns = copyColumns(refusedBy ? reader.refuseMissing(refusedBy) : reader);
   reader.reportUnseen(onUnseen);
   return columns;

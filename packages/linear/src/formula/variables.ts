@@ -64,8 +64,13 @@ function operandOf(expression: Expression): Expression {
 }
 
 function occurringLevels({ values, levels }: Vector): Label[] {
-  const distinct = [...new Set(values)].filter(Number.isFinite);
-  return distinct.map((value) => (levels ? levels[value] : value + 0)).sort(compareLabels);
+  if (!levels) {
+    const distinct = [...new Set(values)].filter(Number.isFinite);
+    return distinct.map((value) => value + 0).sort(compareLabels);
+  }
+  const occurs = new Uint8Array(levels.length);
+  for (let row = 0; row < values.length; row++) if (values[row] >= 0) occurs[values[row] | 0] = 1;
+  return levels.filter((_, code) => occurs[code]).sort(compareLabels);
 }
 
 /** The levels that occur, in the order given. R would treat one that the order lacks as missing. */
@@ -173,6 +178,8 @@ function encodeFactor(
   levels: readonly Label[],
   onUnseen: (level: Label) => void,
 ): Float64Array {
+  if (vector.levels?.length === levels.length && vector.levels.every((level, code) => level === levels[code]))
+    return vector.values;
   const codes = new Map(levels.map((level, code) => [level, code]));
   return vector.values.map((value) => {
     // The reader has reported the levels that the column never had.
@@ -184,7 +191,7 @@ function encodeFactor(
   });
 }
 
-/** A variable's columns of numbers. A factor has one, of codes. */
+/** A variable's columns of numbers, which are not to be written to. A factor has one, of codes. */
 export function encodeVariable(
   { expression, encoding }: Variable,
   columns: Columns,

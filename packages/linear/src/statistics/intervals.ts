@@ -8,8 +8,7 @@ import { covarianceOf, ERROR_KINDS, type ErrorKind, estimatesOf, lengthOf } from
 import { criticalValue } from "./distributions.js";
 import { isLeastSquares } from "./families.js";
 import { dispersionOf, type FittedModel, residualDf, testDf } from "./fittedModel.js";
-import { linearPredictor } from "./linearPredictor.js";
-import { convert, encodeNewRows, onScale, type Scale, scaleRule } from "./predict.js";
+import { convert, onScale, type Scale, scaleRule, scoreNewRows } from "./predict.js";
 import { profileBound } from "./profile.js";
 
 export interface CoefficientIntervalOptions {
@@ -132,10 +131,10 @@ export function rowIntervals(
     others,
   );
   requireErrors(model);
-  const encoded = encodeNewRows(model, data);
+  const encoded = scoreNewRows(model, data);
   const { matrix } = encoded;
   const noise = interval === "prediction" ? noiseOf(model, weights, matrix.rowCount) : undefined;
-  const eta = linearPredictor(model.solution, encoded);
+  const eta = encoded.eta;
   const fits = convert(model, eta.slice(), scale);
   const toScale = onScale(model, scale);
   const reach = criticalValue(level, testDf(model)) * Math.sqrt(dispersionOf(model));

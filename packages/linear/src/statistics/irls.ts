@@ -1,7 +1,8 @@
 // Maximum likelihood by iteratively reweighted least squares (Fisher scoring). Each step regresses the working
 // response η + (y − μ) / μ′ on X, with the weights w μ′² / V(μ), and is halved until it lowers the deviance.
 import type { FitOptions } from "@ml/core";
-import { moments } from "@ml/core/authoring";
+import { moments, sum } from "@ml/core/authoring";
+import { dot } from "@ml/core/solvers";
 import { type LeastSquaresFit, leastSquares } from "../solvers/leastSquares.js";
 import { linearPredictor } from "./linearPredictor.js";
 import type { Sample } from "./sample.js";
@@ -13,6 +14,8 @@ const MAX_HALVINGS = 40;
 const TOLERANCE = 1e-17;
 /** Below this share, a step's gain may be lost in the rounding of the deviance. */
 const NEARLY_DONE = 1e-8;
+/** Above this share, it pays to look for a better length of a step. */
+const FAR = 1e-3;
 const ROUNDING = 1e-13;
 
 export type Outcome = "converged" | "separated" | "stalled";
@@ -103,14 +106,15 @@ function moveAlong(from: Point, change: Float64Array, length: number, sample: Sa
 const isNoWorse = (point: Point, than: Point) => point.deviance <= than.deviance * (1 + ROUNDING);
 
 /**
- * Away from the canonical link, the weights give only the expected curvature, and full steps can swing to and
- * fro. The log-likelihood's slope along a step falls from `promise`, and a secant finds where it reaches 0.
+ * Far from the maximum, full steps tend to fall short. Away from the canonical link, the weights give only the
+ * expected curvature, and they can swing to and fro. The log-likelihood's slope along a step falls from
+ * `promise`, and a secant finds where it reaches 0.
  */
 function adjustLength(from: Point, end: Point, { change, promise }: Step, sample: Sample): Point {
   const { weights, residuals } = linearise(end, sample);
   let slope = 0;
   for (let row = 0; row < change.length; row++) slope += weights[row] * residuals[row] * change[row];
-  if (!(Math.abs(slope) > promise / 4)) return end;
+  if (!(Math.abs(slope) > promise / 50)) return end;
   const adjusted = moveAlong(from, change, promise / Math.max(promise / 2, promise - slope), sample);
   return isNoWorse(adjusted, end) ? adjusted : end;
 }
@@ -155,7 +159,9 @@ export function maximiseLikelihood(sample: Sample, control: Control = {}): Optim
   let point = startingPoint(sample, control.guess);
   if (point.deviance === Infinity || !point.eta.every(Number.isFinite)) return undefined;
   // A perfect fit has no deviance to take a share of.
-  const floor = sample.family.hasDispersion ? 1e-8 * point.deviance : 0.1;
+  const floor = sample.family.hasDispersion
+    ? 1e-8 * point.deviance
+    : 0.1 * Math.min(1, totalCount(sample) || 1);
   const isCanonical = sample.family.linkName === sample.family.links[0];
   for (let iterations = 1, lastPromise = Infinity; ; iterations++) {
     const step = scoringStep(point, sample);
@@ -165,7 +171,7 @@ export function maximiseLikelihood(sample: Sample, control: Control = {}): Optim
     const isNearlyDone = !(share > NEARLY_DONE) || isRounding(change, point.eta);
     const anchors = isNearlyDone ? anchorsOfRecession(change, point.means, sample) : undefined;
 
-    const next = descend(point, step, sample, { adjusts: !isCanonical && !anchors });
+    const next = descend(point, step, sample, { adjusts: (share > FAR || !isCanonical) && !anchors });
     point = next ?? point;
     onProgress?.({ completed: iterations, total: maxIter, loss: point.deviance });
     signal?.throwIfAborted();
@@ -178,6 +184,11 @@ export function maximiseLikelihood(sample: Sample, control: Control = {}): Optim
     if (!next || iterations === maxIter) return finish("stalled");
     lastPromise = promise;
   }
+}
+
+/** Σ w y. The deviance of counts shrinks with it, as when the weights are tiny. */
+function totalCount({ y, weights }: Sample): number {
+  return weights ? dot(weights, y) : sum(y);
 }
 
 /** How many coefficients the rows of positive weight determine. */

@@ -14,10 +14,10 @@ import {
   checkFitOptions,
   checkPredictOptions,
   classifierMembers,
-  countOf,
   defineLearner,
   type FitRegressor,
   type LearnerFactory,
+  listValues,
   option,
   readNumbers,
   readTrainingClasses,
@@ -34,9 +34,8 @@ import { origin } from "../origin.js";
 import { familyOf, isLeastSquares } from "./families.js";
 import { fitModel } from "./fit.js";
 import type { FittedModel } from "./fittedModel.js";
-import { linearPredictor } from "./linearPredictor.js";
 import { type GlmModel, glmModel, type LmModel, lmModel } from "./model.js";
-import { convert, encodeNewRows } from "./predict.js";
+import { convert, scoreNewRows } from "./predict.js";
 import { type GlmSettings, glmRules, levelsRule, poseProblem } from "./problem.js";
 import { readResponse } from "./sample.js";
 import { commonMembers, FORMAT_VERSION, loadFitted } from "./saving.js";
@@ -95,7 +94,7 @@ function fitFormula(
 /** On the scale of y. A level that training did not see is reported, and has no indicator set. */
 function predictTarget(model: FittedModel, X: Features, options?: PredictOptions): Float64Array {
   checkPredictOptions(model.type, options);
-  return convert(model, linearPredictor(model.solution, encodeNewRows(model, X, options ?? {})), "original");
+  return convert(model, scoreNewRows(model, X, options ?? {}).eta, "original");
 }
 
 function regressorModel(model: FittedModel): FormulaRegressorModel {
@@ -165,7 +164,7 @@ function readTwoClasses(y: Target, rowCount: number): Vector {
   const { classes, codes } = readTrainingClasses(y, rowCount);
   if (classes.length === 2) return { values: Float64Array.from(codes), levels: classes };
   throw new RangeError(
-    `formulaClassifier tells two classes apart, and y has ${countOf(classes.length, "class", "classes")}. Use logisticRegression.`,
+    `formulaClassifier tells two classes apart, and y has ${classes.length}: ${listValues(classes, 5)}. For more than two, use logisticRegression.`,
   );
 }
 

@@ -1,9 +1,10 @@
 // Predicting needs no distribution of a statistic, so a bundle that does only this stays small.
-import type { PredictOptions } from "@ml/core";
+import { type PredictOptions, Table } from "@ml/core";
 import { option, resolveOptions } from "@ml/core/authoring";
-import { type EncodedRows, encodeRows } from "../formula/design.js";
-import { asFeatures, type Data, readColumns } from "../formula/readColumns.js";
+import { columnNamesIn, type EncodedRows, encodeRows, type FormulaDesign } from "../formula/design.js";
+import { asFeatures, type Data, hasMissing, readColumns } from "../formula/readColumns.js";
 import { undoResponse } from "../formula/undo.js";
+import type { Variable } from "../formula/variables.js";
 import type { FittedModel } from "./fittedModel.js";
 import { linearPredictor } from "./linearPredictor.js";
 
@@ -17,20 +18,42 @@ export interface FormulaPredictOptions extends PredictOptions {
 
 export const scaleRule = () => option.oneOf<Scale>("response", ["link", "response", "original"]);
 
-/** New rows as a model matrix. A level that training did not see is refused, unless `lenient` says whom to tell. */
-export function encodeNewRows(
-  { type, design }: FittedModel,
+/** Up to this many, looking at every cell is quicker than working out which need it. */
+const FEW_ROWS = 100;
+
+/** The columns that enter the model only as they are, so that a missing cell makes η NaN. */
+function plainColumns({ variables, offsets }: FormulaDesign): Set<string> {
+  const isPlain = ({ expression, encoding }: Variable) =>
+    expression.kind === "name" && encoding.kind === "number";
+  const expressions = (plain: boolean) =>
+    variables.filter((variable) => isPlain(variable) === plain).map(({ expression }) => expression);
+  const others = columnNamesIn([...expressions(false), ...offsets]);
+  return new Set([...columnNamesIn(expressions(true))].filter((name) => !others.has(name)));
+}
+
+/**
+ * New rows as a model matrix, and their linear predictor. A level that training did not see is refused,
+ * unless `lenient` says whom to tell.
+ */
+export function scoreNewRows(
+  { type, design, solution }: FittedModel,
   data: Data,
   lenient?: PredictOptions,
-): EncodedRows {
+): EncodedRows & { readonly eta: Float64Array } {
   const refuse = (message: string) => {
     throw new RangeError(`${message} ${type} has no coefficient for such a level.`);
   };
-  const columns = readColumns(asFeatures(data), design.schema, {
+  const X = asFeatures(data);
+  const columns = readColumns(X, design.schema, {
     refusedBy: type,
     onUnseen: lenient ? lenient.onWarning : refuse,
+    checkedLater: X instanceof Table && X.rowCount > FEW_ROWS ? plainColumns(design) : undefined,
   });
-  return encodeRows(design, columns, lenient ? (lenient.onWarning ?? warnOnce(design)) : refuse);
+  const encoded = encodeRows(design, columns, lenient ? (lenient.onWarning ?? warnOnce(design)) : refuse);
+  const eta = linearPredictor(solution, encoded);
+  // Reading again names the missing cell.
+  if (hasMissing(eta)) readColumns(X, design.schema, { refusedBy: type, onUnseen: () => {} });
+  return { ...encoded, eta };
 }
 
 const warnedOf = /* @__PURE__ */ new WeakSet<object>();
@@ -74,5 +97,5 @@ export function predictRows(model: FittedModel, data: Data, options?: FormulaPre
     options === undefined
       ? "response"
       : resolveOptions<{ scale: Scale; onWarning: unknown }>(`${model.type}.predict`, rules, options).scale;
-  return convert(model, linearPredictor(model.solution, encodeNewRows(model, data)), scale);
+  return convert(model, scoreNewRows(model, data).eta, scale);
 }

@@ -134,3 +134,13 @@ test.each([
 ])("%s with %o is refused", (formula, options, message) => {
   expect(() => glm(formula, data, options)).toThrow(message);
 });
+
+test.each([1e-20, 1e-12, 1e12])("weights or counts of the size %d give each group its mean", (unit) => {
+  const group = ["a", "a", "a", "b", "b", "b", "b"];
+  const y = [0, 0, 1, 0, 1, 1, 1];
+  const groups = { group: ["a", "b"] };
+  const weighted = glm("y ~ group", { group, y }, { family: "binomial", weights: y.map(() => unit) });
+  expectClose([...weighted.predict(groups)], [1 / 3, 3 / 4], 1e-10);
+  const counts = glm("y ~ group", { group, y: y.map((count) => unit * count) }, { family: "poisson" });
+  expectClose([...counts.predict(groups).map((mean) => mean / unit)], [1 / 3, 3 / 4], 1e-10);
+});

@@ -71,6 +71,6 @@ describe("formulaClassifier", () => {
       Array.from(expected, (p) => [1 - p, p]),
     );
     expect(model.predict(table)).toEqual(Array.from(expected, (p) => (p > 0.5 ? "won" : "lost")));
-    expect(() => learner.fit(table.select("x"), data.b)).toThrow(/3 classes/);
+    expect(() => learner.fit(table.select("x"), data.b)).toThrow(/has 3: "blue".* use logisticRegression/);
   });
 });

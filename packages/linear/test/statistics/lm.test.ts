@@ -230,3 +230,13 @@ describe("selection", () => {
     );
   });
 });
+
+test.each(["y ~ x", "y ~ x:g", "y ~ log(x)", "y ~ x + I(x > 2)", "y ~ factor(x)", "y ~ offset(x)"])(
+  "%s names a missing cell of a table, rather than predicting for it",
+  (formula) => {
+    const model = lm(formula, { x: a, y, g: [..."uvuvuv"] });
+    const x = Array.from({ length: 200 }, (_, row) => (row === 1 ? null : 1));
+    const rows = Table.fromColumns({ x, g: x.map((_, row) => "uv"[row % 2]) });
+    expect(() => model.predict(rows)).toThrow('Row 1, column "x": the value is missing');
+  },
+);
