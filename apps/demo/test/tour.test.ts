@@ -74,13 +74,13 @@ browserTest("a slider that is dragged ends on its last value, with R's result", 
     }
   });
   const { call, figures } = await settled(page);
-  expect(call).toContain("await run({ significance: 0.05 }");
+  expect(call).toContain("{ significance: 0.05 }");
   // In R, lm(mpg ~ weight + year) on the complete rows has an adjusted R² of 0.807194 and an AIC of 2083.11.
   expect(figures).toEqual({ "Columns kept": "2", "Adjusted R²": "0.8072", AIC: "2,083" });
   expect(await page.getByText("1983 ASA Data Exposition").count()).toBe(1);
 
   await page.setViewportSize({ width: 400, height: 800 });
-  await page.locator(".tour-call", { hasText: /half: (3\d\d), full: \1 / }).waitFor();
+  await page.locator(".tour-call", { hasText: /half: \{ width: 3\d\d,/ }).waitFor();
 
   await page.goto(page.url().replace("multiple", "no-such"));
   await page.getByText("The tour has no step at that address.").waitFor();

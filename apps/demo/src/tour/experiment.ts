@@ -2,7 +2,7 @@ import { svgElement } from "@ml/plot";
 import { figures, formatNumber, messageOf, notice } from "../ui/display.js";
 import { fill, h } from "../ui/dom.js";
 import { Remote } from "../worker/remote.js";
-import type { Outcome, Widths } from "./outcome.js";
+import type { Outcome, Sizes } from "./outcome.js";
 import type { Step } from "./step.js";
 import type { Call, TourJobs } from "./worker.js";
 import workerUrl from "./worker.ts?worker&url";
@@ -10,13 +10,15 @@ import workerUrl from "./worker.ts?worker&url";
 /** One worker serves the whole tour, so that what it has loaded and compiled carries over to the next page. */
 const remote = new Remote<TourJobs>(workerUrl);
 
+const CHART_HEIGHT = 350;
 const NARROWEST_CHART = 280;
 const NARROWEST_PAIR = 680;
 
-function widthsIn(charts: HTMLElement): Widths {
+function sizesIn(charts: HTMLElement): Sizes {
   const full = Math.max(NARROWEST_CHART, Math.floor(charts.getBoundingClientRect().width));
   const gap = Number.parseFloat(getComputedStyle(charts).columnGap);
-  return { half: full < NARROWEST_PAIR ? full : Math.floor((full - gap) / 2), full };
+  const half = full < NARROWEST_PAIR ? full : Math.floor((full - gap) / 2);
+  return { half: { width: half, height: CHART_HEIGHT }, full: { width: full } };
 }
 
 /** The places for an outcome's parts. They stay while the outcomes change, and so keep focus and state. */
@@ -70,7 +72,7 @@ export function experiment(step: Step, signal: AbortSignal, onRun: (call: Call) 
 
   function presentCall(): Call {
     const settings = Object.fromEntries(controls.map(([name, { value }]) => [name, value]));
-    return { id: step.id, settings, widths: widthsIn(view.charts) };
+    return { id: step.id, settings, sizes: sizesIn(view.charts) };
   }
 
   /** One run at a time, each with the newest settings, so that a dragged slider never builds a queue. */

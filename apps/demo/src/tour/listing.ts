@@ -24,8 +24,9 @@ export function creditOf(id: string): string {
   return published.map(([, { credit }]) => credit).join(" ") || "The data is generated, from a seed.";
 }
 
-function objectLiteral(fields: object): string {
-  const written = Object.entries(fields).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+function literal(value: unknown): string {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return JSON.stringify(value);
+  const written = Object.entries(value).map(([name, field]) => `${name}: ${literal(field)}`);
   return `{ ${written.join(", ")} }`;
 }
 
@@ -44,8 +45,8 @@ export function listing(id: string): { element: HTMLElement; showCall(call: Call
       call,
       sampleListings,
     ),
-    showCall({ settings, widths }) {
-      const text = `await run(${objectLiteral(settings)}, ${objectLiteral(widths)});`;
+    showCall({ settings, sizes }) {
+      const text = `await run(\n  ${literal(settings)},\n  ${literal(sizes)},\n);`;
       fill(call, codeBlock(`// With your settings, and the room for charts on this screen:\n${text}`));
     },
   };

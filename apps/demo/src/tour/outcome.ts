@@ -1,9 +1,9 @@
 import type { Chart } from "@ml/plot";
 
-/** The widths, in pixels, of a chart that shares its row and of one that fills it. */
-export interface Widths {
-  readonly half: number;
-  readonly full: number;
+/** In pixels: a chart that shares its row, and one that fills it and finds its own height. */
+export interface Sizes {
+  readonly half: { readonly width: number; readonly height: number };
+  readonly full: { readonly width: number };
 }
 
 /** What a step's `run` gives the page to show. */

@@ -52,7 +52,7 @@ export function figures(
 
 const tokenKinds = ["comment", "string", "keyword", "number"];
 const token =
-  /(\/\/.*)|("(?:[^"\\\n]|\\.)*")|\b(import|from|const|let|await|for|of|if|new|return|function)\b|\b(\d[\d_.]*(?:e-?\d+)?)\b/g;
+  /(\/\/.*)|("(?:[^"\\\n]|\\.)*")|\b(import|export|from|type|async|const|let|await|for|of|if|new|return|function)\b|\b(\d[\d_.]*(?:e-?\d+)?)\b/g;
 
 /** TypeScript, lightly coloured. */
 export function codeBlock(source: string): HTMLElement {

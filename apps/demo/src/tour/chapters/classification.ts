@@ -13,7 +13,7 @@ const logisticRegression: Step<logistic.Settings> = {
   experiment:
     "Move the threshold for calling an Adélie penguin male. One kind of mistake is traded for the other, while the area under the ROC curve, which sums up all thresholds, stays the same.",
   controls: () => ({
-    threshold: slider("Threshold", { min: 0.05, max: 0.95, step: 0.05, value: 0.5 }),
+    threshold: slider("Threshold", { min: 0.1, max: 0.9, step: 0.1, value: 0.5 }),
     column: select("Predict sex from", [
       { value: "mass", label: "Mass" },
       { value: "billDepth", label: "Bill depth" },

@@ -10,7 +10,7 @@ const decisionTrees: Step<tree.Settings> = {
   title: "Decision trees",
   summary: "Questions with yes or no answers, which you can read.",
   method:
-    "A tree tries every threshold in every column, and splits the rows where the two sides come out purest. Then it does the same within each side. A leaf predicts the commonest class of its rows, so the regions are boxes. A column's importance is its share of all the impurity that the splits removed. Units do not matter, so nothing needs scaling.",
+    "A tree tries every threshold in every column, and splits the rows where the two sides come out purest. Then it does the same within each side. A leaf predicts the commonest class of its rows, so the regions are boxes. Units do not matter, so nothing needs scaling.",
   experiment:
     "Two questions nearly tell the species apart. Go deeper, and the tree builds boxes around single birds, unless you ask for more rows in a leaf.",
   controls: () => ({
@@ -45,7 +45,7 @@ const randomForests: Step<forest.Settings> = {
   method:
     "Bagged trees all reach for the same strong column, and so make the same mistakes. A random forest lets each split choose from only a few columns, drawn at random, which makes the trees differ. Each tree also leaves out about a third of the rows. Predicting every row from the trees that never saw it gives the out-of-bag score, a test that costs no data.",
   experiment:
-    "Try all six columns at each split, which is plain bagging, and then only one. The importance spreads over columns that carry much the same news, such as weight, power and displacement.",
+    "Try all six columns at each split, which is plain bagging, and then only one. Importance, a column's share of the error that the splits removed, spreads more evenly over columns that carry much the same news.",
   controls: () => ({
     nEstimators: ladder("Trees", [20, 50, 100, 200, 500], 100),
     columnsTried: slider("Columns for a split", { min: 1, max: 6, value: 2 }),

@@ -14,7 +14,7 @@ export const cars = Table.fromRecords(
     displacement: car["displacement (cc)"],
     power: car["power (hp)"],
     weight: car["weight (lb)"],
-    sprint: car["0-60 mph (s)"],
+    secondsTo60: car["0-60 mph (s)"],
     year: car.year,
   })),
 );

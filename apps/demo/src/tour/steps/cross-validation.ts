@@ -4,7 +4,7 @@ import { knnClassifier } from "@ml/neighbors";
 import { confusionPlot, foldPlot } from "@ml/plot";
 import { decisionTreeClassifier } from "@ml/tree";
 import { crossValidate, stratifiedKFold } from "@ml/validation";
-import type { Outcome, Widths } from "../outcome.js";
+import type { Outcome, Sizes } from "../outcome.js";
 import { penguins } from "../samples/penguins.js";
 
 const learners = {
@@ -15,7 +15,7 @@ const learners = {
 
 export type Settings = { learner: keyof typeof learners; folds: number; repeats: number };
 
-export async function run({ learner, folds, repeats }: Settings, { half }: Widths): Promise<Outcome> {
+export async function run({ learner, folds, repeats }: Settings, { half }: Sizes): Promise<Outcome> {
   const result = await crossValidate(learners[learner], penguins.drop("sex"), penguins.column("sex"), {
     cv: stratifiedKFold({ folds, repeats }),
     scoring: "accuracy",
@@ -29,8 +29,8 @@ export async function run({ learner, folds, repeats }: Settings, { half }: Width
       "Training accuracy": result.train?.mean.accuracy ?? null,
     },
     charts: [
-      foldPlot(result, { width: half }),
-      ...(result.confusionMatrix ? [confusionPlot(result.confusionMatrix, { width: half })] : []),
+      foldPlot(result, half),
+      ...(result.confusionMatrix ? [confusionPlot(result.confusionMatrix, half)] : []),
     ],
     warnings: result.warnings,
   };

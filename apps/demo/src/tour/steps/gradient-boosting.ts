@@ -1,12 +1,12 @@
 import { gradientBoostingRegressor } from "@ml/ensemble";
 import { fitPlot, lossPlot } from "@ml/plot";
 import { rmse } from "@ml/validation";
-import type { Outcome, Widths } from "../outcome.js";
+import type { Outcome, Sizes } from "../outcome.js";
 import { wave } from "../samples/wave.js";
 
 export type Settings = { nEstimators: number; learningRate: number; maxDepth: number };
 
-export function run({ nEstimators, learningRate, maxDepth }: Settings, { half }: Widths): Outcome {
+export function run({ nEstimators, learningRate, maxDepth }: Settings, { half }: Sizes): Outcome {
   const { X, y } = wave({ rows: 150, seed: 1 });
   const validation = wave({ rows: 500, seed: 2 });
 
@@ -19,7 +19,7 @@ export function run({ nEstimators, learningRate, maxDepth }: Settings, { half }:
       "Training RMSE": rmse(y, model.predict(X)),
       "Validation RMSE": rmse(validation.y, model.predict(validation.X)),
     },
-    charts: [fitPlot(model, X, y, { width: half }), lossPlot(model, { width: half })],
+    charts: [fitPlot(model, X, y, half), lossPlot(model, half)],
     warnings: model.warnings,
   };
 }

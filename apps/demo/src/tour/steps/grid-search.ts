@@ -1,12 +1,12 @@
 import { decisionPlot, tuningHeatMap } from "@ml/plot";
 import { svc } from "@ml/svm";
 import { accuracy, gridSearch, trainTestSplit } from "@ml/validation";
-import type { Outcome, Widths } from "../outcome.js";
+import type { Outcome, Sizes } from "../outcome.js";
 import { moons } from "../samples/moons.js";
 
 export type Settings = { size: number; folds: number; noise: number };
 
-export async function run({ size, folds, noise }: Settings, { half }: Widths): Promise<Outcome> {
+export async function run({ size, folds, noise }: Settings, { half }: Sizes): Promise<Outcome> {
   const { X, y } = moons({ rows: 800, noise });
   const { XTrain, XTest, yTrain, yTest } = trainTestSplit(X, y, { testSize: 0.75 });
 
@@ -25,8 +25,8 @@ export async function run({ size, folds, noise }: Settings, { half }: Widths): P
       "Test accuracy": accuracy(yTest, search.bestModel.predict(XTest)),
     },
     charts: [
-      tuningHeatMap(search, { width: half }),
-      decisionPlot(search.bestModel, XTrain, yTrain, { title: "The winner's predictions", width: half }),
+      tuningHeatMap(search, half),
+      decisionPlot(search.bestModel, XTrain, yTrain, { title: "The winner's predictions", ...half }),
     ],
     warnings: search.warnings,
   };

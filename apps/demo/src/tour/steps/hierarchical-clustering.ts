@@ -1,12 +1,12 @@
 import { adjustedRandIndex, hierarchical } from "@ml/cluster";
 import { pipeline, standardScaler } from "@ml/core";
 import { clusterPlot, dendrogramPlot } from "@ml/plot";
-import type { Outcome, Widths } from "../outcome.js";
+import type { Outcome, Sizes } from "../outcome.js";
 import { penguins } from "../samples/penguins.js";
 
 export type Settings = { nClusters: number; linkage: "ward" | "average" | "complete" | "single" };
 
-export function run({ nClusters, linkage }: Settings, { half }: Widths): Outcome {
+export function run({ nClusters, linkage }: Settings, { half }: Sizes): Outcome {
   const X = penguins.select("billLength", "billDepth", "flipperLength");
 
   const learner = pipeline({ scale: standardScaler(), tree: hierarchical({ nClusters, linkage }) });
@@ -18,9 +18,6 @@ export function run({ nClusters, linkage }: Settings, { half }: Widths): Outcome
       // 1 if the clusters are the species, which the method never saw, and about 0 if they are unrelated.
       "Agreement with species": adjustedRandIndex(tree.labels, penguins.column("species")),
     },
-    charts: [
-      dendrogramPlot(tree, { k: nClusters, width: half }),
-      clusterPlot(tree.labels, X, { width: half }),
-    ],
+    charts: [dendrogramPlot(tree, { k: nClusters, ...half }), clusterPlot(tree.labels, X, half)],
   };
 }

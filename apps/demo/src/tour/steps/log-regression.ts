@@ -1,12 +1,12 @@
 import { lm } from "@ml/linear";
 import { fitPlot, qqPlot, residualPlot } from "@ml/plot";
 import { mape } from "@ml/validation";
-import type { Outcome, Widths } from "../outcome.js";
+import type { Outcome, Sizes } from "../outcome.js";
 import { diamonds } from "../samples/diamonds.js";
 
 export type Settings = { response: string; term: string };
 
-export function run({ response, term }: Settings, { half, full }: Widths): Outcome {
+export function run({ response, term }: Settings, { half, full }: Sizes): Outcome {
   const model = lm(`${response} ~ ${term}`, diamonds);
   const summary = model.summary();
 
@@ -17,9 +17,9 @@ export function run({ response, term }: Settings, { half, full }: Widths): Outco
   return {
     figures: { Slope: summary.coefficients[1].estimate, "Mean relative error": mape(price, predicted) },
     charts: [
-      fitPlot(model, diamonds.select("carat"), price, { interval: "prediction", width: full }),
-      residualPlot(model, { width: half }),
-      qqPlot(model, { width: half }),
+      fitPlot(model, diamonds.select("carat"), price, { interval: "prediction", ...full }),
+      residualPlot(model, half),
+      qqPlot(model, half),
     ],
     printout: String(summary),
   };

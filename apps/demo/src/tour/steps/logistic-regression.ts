@@ -2,12 +2,12 @@ import { Table } from "@ml/core";
 import { glm } from "@ml/linear";
 import { confusionPlot, fitPlot } from "@ml/plot";
 import { accuracy, confusionMatrix, rocAuc, trainTestSplit } from "@ml/validation";
-import type { Outcome, Widths } from "../outcome.js";
+import type { Outcome, Sizes } from "../outcome.js";
 import { penguins } from "../samples/penguins.js";
 
 export type Settings = { column: string; threshold: number };
 
-export function run({ column, threshold }: Settings, { half }: Widths): Outcome {
+export function run({ column, threshold }: Settings, { half }: Sizes): Outcome {
   const adelie = Table.fromRecords(penguins.toRecords().filter((bird) => bird.species === "Adelie"));
   const { XTrain, XTest, yTrain, yTest } = trainTestSplit(adelie, adelie.column("sex"), { testSize: 0.4 });
   const model = glm(`sex ~ ${column}`, XTrain, { family: "binomial" });
@@ -20,8 +20,8 @@ export function run({ column, threshold }: Settings, { half }: Widths): Outcome 
   return {
     figures: { "Test accuracy": accuracy(yTest, predicted), "Area under ROC": rocAuc(yTest, probabilities) },
     charts: [
-      fitPlot(model, XTrain.select(column), isMale, { yLabel: "probability of male", width: half }),
-      confusionPlot(confusionMatrix(yTest, predicted), { title: "The test rows", width: half }),
+      fitPlot(model, XTrain.select(column), isMale, { yLabel: "probability of male", ...half }),
+      confusionPlot(confusionMatrix(yTest, predicted), { title: "The test rows", ...half }),
     ],
     printout: String(model.summary()),
   };

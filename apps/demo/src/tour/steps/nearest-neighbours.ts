@@ -1,12 +1,12 @@
 import { knnClassifier } from "@ml/neighbors";
 import { decisionPlot, linePlot } from "@ml/plot";
 import { accuracy, trainTestSplit } from "@ml/validation";
-import type { Outcome, Widths } from "../outcome.js";
+import type { Outcome, Sizes } from "../outcome.js";
 import { moons } from "../samples/moons.js";
 
 export type Settings = { nNeighbors: number; weights: "uniform" | "distance"; noise: number };
 
-export function run({ nNeighbors, weights, noise }: Settings, { half }: Widths): Outcome {
+export function run({ nNeighbors, weights, noise }: Settings, { half }: Sizes): Outcome {
   const { X, y } = moons({ rows: 800, noise });
   const { XTrain, XTest, yTrain, yTest } = trainTestSplit(X, y, { testSize: 0.75 });
 
@@ -26,8 +26,8 @@ export function run({ nNeighbors, weights, noise }: Settings, { half }: Widths):
       "Test accuracy": accuracy(yTest, model.predict(XTest)),
     },
     charts: [
-      decisionPlot(model, XTrain, yTrain, { width: half }),
-      linePlot(curves, { title: "Accuracy by k", xLabel: "k", yLabel: "accuracy", logX: true, width: half }),
+      decisionPlot(model, XTrain, yTrain, half),
+      linePlot(curves, { title: "Accuracy by k", xLabel: "k", yLabel: "accuracy", logX: true, ...half }),
     ],
   };
 }

@@ -1,12 +1,12 @@
 import { lm } from "@ml/linear";
 import { fitPlot, linePlot } from "@ml/plot";
 import { rmse } from "@ml/validation";
-import type { Outcome, Widths } from "../outcome.js";
+import type { Outcome, Sizes } from "../outcome.js";
 import { wave } from "../samples/wave.js";
 
 export type Settings = { degree: number; rows: number };
 
-export function run({ degree, rows }: Settings, { half }: Widths): Outcome {
+export function run({ degree, rows }: Settings, { half }: Sizes): Outcome {
   const train = wave({ rows, seed: 4 });
   const test = wave({ rows: 500, seed: 2 });
 
@@ -18,10 +18,10 @@ export function run({ degree, rows }: Settings, { half }: Widths): Outcome {
   return {
     figures: { "Training RMSE": trainErrors[degree - 1], "Test RMSE": testErrors[degree - 1] },
     charts: [
-      fitPlot(models[degree - 1], train.X, train.y, { title: `Degree ${degree}`, width: half }),
+      fitPlot(models[degree - 1], train.X, train.y, { title: `Degree ${degree}`, ...half }),
       linePlot(
         { training: { x: degrees, y: trainErrors }, test: { x: degrees, y: testErrors } },
-        { title: "Error at every degree", xLabel: "degree", yLabel: "RMSE", width: half },
+        { title: "Error at every degree", xLabel: "degree", yLabel: "RMSE", ...half },
       ),
     ],
   };

@@ -1,12 +1,12 @@
 import { randomForestRegressor } from "@ml/ensemble";
 import { importancePlot, predictionPlot } from "@ml/plot";
 import { r2, trainTestSplit } from "@ml/validation";
-import type { Outcome, Widths } from "../outcome.js";
+import type { Outcome, Sizes } from "../outcome.js";
 import { cars } from "../samples/cars.js";
 
 export type Settings = { nEstimators: number; columnsTried: number; minSamplesLeaf: number };
 
-export function run({ nEstimators, columnsTried, minSamplesLeaf }: Settings, { half }: Widths): Outcome {
+export function run({ nEstimators, columnsTried, minSamplesLeaf }: Settings, { half }: Sizes): Outcome {
   const { XTrain, XTest, yTrain, yTest } = trainTestSplit(cars.drop("mpg"), cars.column("mpg"));
 
   const maxFeatures = columnsTried / XTrain.columnNames.length;
@@ -17,8 +17,8 @@ export function run({ nEstimators, columnsTried, minSamplesLeaf }: Settings, { h
   return {
     figures: { "Out-of-bag R²": model.oobScore, "Test R²": r2(yTest, predicted) },
     charts: [
-      predictionPlot(yTest, predicted, { title: "Miles per gallon of the test cars", width: half }),
-      importancePlot(model, { width: half }),
+      predictionPlot(yTest, predicted, { title: "Miles per gallon of the test cars", ...half }),
+      importancePlot(model, half),
     ],
     warnings: model.warnings,
   };

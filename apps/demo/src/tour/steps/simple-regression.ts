@@ -1,12 +1,12 @@
 import { lm } from "@ml/linear";
 import { fitPlot, residualPlot } from "@ml/plot";
 import { trainTestSplit } from "@ml/validation";
-import type { Outcome, Widths } from "../outcome.js";
+import type { Outcome, Sizes } from "../outcome.js";
 import { penguins } from "../samples/penguins.js";
 
 export type Settings = { column: string; rows: number; interval: "confidence" | "prediction" };
 
-export function run({ column, rows, interval }: Settings, { half }: Widths): Outcome {
+export function run({ column, rows, interval }: Settings, { half }: Sizes): Outcome {
   const sample = trainTestSplit(penguins, { testSize: rows }).XTest;
   const model = lm(`mass ~ ${column}`, sample);
   const summary = model.summary();
@@ -19,8 +19,8 @@ export function run({ column, rows, interval }: Settings, { half }: Widths): Out
       "R²": summary.rSquared,
     },
     charts: [
-      fitPlot(model, sample.select(column), sample.column("mass"), { interval, width: half }),
-      residualPlot(model, { width: half }),
+      fitPlot(model, sample.select(column), sample.column("mass"), { interval, ...half }),
+      residualPlot(model, half),
     ],
     printout: String(summary),
   };

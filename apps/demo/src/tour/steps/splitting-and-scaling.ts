@@ -2,7 +2,7 @@ import { minMaxScaler, pipeline, standardScaler } from "@ml/core";
 import { knnClassifier } from "@ml/neighbors";
 import { decisionPlot, scatterPlot } from "@ml/plot";
 import { accuracy, trainTestSplit } from "@ml/validation";
-import type { Outcome, Widths } from "../outcome.js";
+import type { Outcome, Sizes } from "../outcome.js";
 import { penguins } from "../samples/penguins.js";
 
 const scalers = {
@@ -13,7 +13,7 @@ const scalers = {
 
 export type Settings = { scaler: keyof typeof scalers; testSize: number; seed: number };
 
-export function run({ scaler, testSize, seed }: Settings, { half }: Widths): Outcome {
+export function run({ scaler, testSize, seed }: Settings, { half }: Sizes): Outcome {
   const X = penguins.select("billLength", "mass");
   const y = penguins.column("species");
   const { XTrain, XTest, yTrain, yTest, testRows } = trainTestSplit(X, y, { testSize, seed });
@@ -34,9 +34,9 @@ export function run({ scaler, testSize, seed }: Settings, { half }: Widths): Out
         groups: Array.from(y, (_, row) => (testRows.includes(row) ? "test" : "training")),
         xLabel: "billLength",
         yLabel: "mass",
-        width: half,
+        ...half,
       }),
-      decisionPlot(model, XTest, yTest, { title: "Predictions, and the test rows", width: half }),
+      decisionPlot(model, XTest, yTest, { title: "Predictions, and the test rows", ...half }),
     ],
   };
 }

@@ -1,12 +1,12 @@
 import { fitPlot, scatterPlot } from "@ml/plot";
 import { svr } from "@ml/svm";
 import { rmse } from "@ml/validation";
-import type { Outcome, Widths } from "../outcome.js";
+import type { Outcome, Sizes } from "../outcome.js";
 import { wave } from "../samples/wave.js";
 
 export type Settings = { epsilon: number; C: number; gamma: number };
 
-export function run({ epsilon, C, gamma }: Settings, { half }: Widths): Outcome {
+export function run({ epsilon, C, gamma }: Settings, { half }: Sizes): Outcome {
   const { X, y } = wave({ rows: 120, seed: 1 });
   const test = wave({ rows: 500, seed: 2 });
 
@@ -21,8 +21,8 @@ export function run({ epsilon, C, gamma }: Settings, { half }: Widths): Outcome 
       "Test RMSE": rmse(test.y, model.predict(test.X)),
     },
     charts: [
-      fitPlot(model, X, y, { width: half }),
-      scatterPlot(X.column("x"), y, { title: "The rows that hold the curve", groups, width: half }),
+      fitPlot(model, X, y, half),
+      scatterPlot(X.column("x"), y, { title: "The rows that hold the curve", groups, ...half }),
     ],
     warnings: model.warnings,
   };
