@@ -1,4 +1,4 @@
-import { pipeline, standardScaler, Table, toMatrix } from "@ml/core";
+import { Matrix, pipeline, standardScaler, Table, toMatrix } from "@ml/core";
 import { knnClassifier, knnRegressor } from "@ml/neighbors";
 import { decisionTreeClassifier } from "@ml/tree";
 import { describe, expect, it } from "vitest";
@@ -250,4 +250,23 @@ it("refuses what is not a predictor", async () => {
   await expect(crossValidate(constant(), X, caret.quantity, { sampling: "up" })).rejects.toThrow(
     "needs a classifier",
   );
+});
+
+it("gives each fold its own rows when the folds are too large to keep", async () => {
+  const [rowCount, width, foldCount] = [300, 600, 50];
+  const cells = Float64Array.from({ length: rowCount * width }, (_, cell) => Math.floor(cell / width));
+  const rows = new Matrix(cells, [rowCount, width]);
+  const seen: number[][] = [];
+  const watcher = constant(({ X: train }) =>
+    seen.push(range(train.rowCount).map((row) => train.get(row, 9))),
+  );
+  await crossValidate(watcher, rows, range(rowCount), { cv: inOrder(foldCount) });
+  expect(seen).toEqual(
+    range(foldCount).map((fold) => range(rowCount).filter((row) => Math.floor(row / 6) !== fold)),
+  );
+  // The nearest training row to each of a fold's six is just before or just after them.
+  const { predictions } = await crossValidate(knnRegressor({ nNeighbors: 1 }), rows, range(rowCount), {
+    cv: inOrder(foldCount),
+  });
+  expect(predictions.slice(60, 66)).toEqual([59, 59, 59, 66, 66, 66]);
 });

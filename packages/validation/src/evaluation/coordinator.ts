@@ -2,6 +2,7 @@
 import type { AnyLearner } from "@ml/core";
 import { countOf } from "@ml/core/authoring";
 import { truthAt } from "../execution/dataset.js";
+import { trainingRows } from "../execution/foldCutter.js";
 import {
   type FoldTask,
   failedTask,
@@ -12,7 +13,7 @@ import {
 } from "../execution/job.js";
 import { describeLearners } from "../execution/learnerDescription.js";
 import { serialSession } from "../execution/serialExecutor.js";
-import { type RunnerHooks, TaskRunner, trainingRows } from "../execution/taskRunner.js";
+import { type RunnerHooks, TaskRunner } from "../execution/taskRunner.js";
 import { threadExecutor } from "../execution/threadExecutor.js";
 import { scoreWith } from "../scoring/namedMetrics.js";
 import { type Study, secondsSince } from "./study.js";

@@ -128,8 +128,9 @@ function readFold(given: unknown, name: string, { rowCount, groups }: RowLayout)
   const trainRows =
     given.trainRows === undefined ? undefined : readRows(given.trainRows, `${name}.trainRows`, rowCount);
   const unitOf = (row: number) => (groups ? groups[row] : row);
-  const tested = new Set(testRows.map(unitOf));
-  const leak = trainRowsOf({ trainRows, testRows }, rowCount).find((row) => tested.has(unitOf(row)));
+  const isTested = new Uint8Array(rowCount);
+  for (const row of testRows) isTested[unitOf(row)] = 1;
+  const leak = trainRowsOf({ trainRows, testRows }, rowCount).find((row) => isTested[unitOf(row)] > 0);
   if (leak === undefined) return { trainRows, testRows };
   throw new RangeError(`${name} both trains and tests on ${groups ? "the group of " : ""}row ${leak}.`);
 }

@@ -60,14 +60,32 @@ function dropUnusedLevels(
   return used;
 }
 
-/** Some rows of X. Their schema has only their own levels, so a model learns nothing of the other rows. */
-export function featuresAt({ schema, cells }: Pick<Dataset, "schema" | "cells">, rows: Int32Array): Matrix {
-  const width = schema.columns.length;
-  const taken = new Float64Array(rows.length * width);
+/** Below this many cells, a loop is quicker than making a view to copy from. */
+const LONG_RUN = 48;
+
+/** Rows that follow one another are copied together. */
+function copyRows(cells: Float64Array, width: number, rows: Int32Array, into: Float64Array): void {
   for (let start = 0, end = 1; start < rows.length; start = end++) {
     while (end < rows.length && rows[end] === rows[end - 1] + 1) end++;
-    taken.set(cells.subarray(rows[start] * width, (rows[end - 1] + 1) * width), start * width);
+    const from = rows[start] * width;
+    const to = start * width;
+    const count = (end - start) * width;
+    if (count >= LONG_RUN) into.set(cells.subarray(from, from + count), to);
+    else for (let cell = 0; cell < count; cell++) into[to + cell] = cells[from + cell];
   }
+}
+
+/**
+ * Some rows of X, copied into `taken`. Their schema has only their own levels, so a model learns nothing of the
+ * other rows.
+ */
+export function featuresAt(
+  { schema, cells }: Pick<Dataset, "schema" | "cells">,
+  rows: Int32Array,
+  taken: Float64Array = new Float64Array(rows.length * schema.columns.length),
+): Matrix {
+  const width = schema.columns.length;
+  copyRows(cells, width, rows, taken);
   if (schema.columns.every(({ type }) => type !== "category"))
     return new Matrix(taken, [rows.length, width], schema);
   const columns = schema.columns.map((info, column) =>

@@ -1,5 +1,5 @@
 import type { NumericTarget } from "@ml/core";
-import { moments, readNumbers } from "@ml/core/authoring";
+import { moments, powerOfTwoBelow, readNumbers, sum } from "@ml/core/authoring";
 import {
   type MetricOptions,
   meanOverRows,
@@ -8,11 +8,19 @@ import {
   UndefinedMetric,
 } from "./inputs.js";
 
+/** The rows that count: those whose weight is above 0. */
 interface Compared {
   readonly actual: Float64Array;
+  readonly predicted: Float64Array;
   readonly weights?: Float64Array;
-  /** Half of each error: the difference of two halves cannot overflow. */
-  readonly halfErrors: Float64Array;
+}
+
+/** Terms that underflow to 0 are too small to matter to a mean above this. */
+const LEAST_SAFE_MEAN = 1e-100;
+
+/** Finite doubles are read in place, since a copy would take longer than the metric. */
+function viewNumbers(values: NumericTarget, name: string): Float64Array {
+  return values instanceof Float64Array && Number.isFinite(sum(values)) ? values : readNumbers(values, name);
 }
 
 function compare(
@@ -21,42 +29,57 @@ function compare(
   predictions: NumericTarget,
   options: MetricOptions | undefined,
 ): Compared {
-  const allActual = readNumbers(truth, "truth");
-  const predicted = readNumbers(predictions, "predictions");
-  requireSameLength(allActual.length, predicted.length, "prediction");
-  const { weights: allWeights } = readMetricOptions(metric, allActual.length, options, {});
-  const counted = (values: Float64Array) =>
-    allWeights ? values.filter((_, row) => allWeights[row] > 0) : values;
-
-  const weights = allWeights && counted(allWeights);
-  // The predictions are a copy, and are not needed again.
-  const halfErrors = predicted;
-  for (let row = 0; row < halfErrors.length; row++) halfErrors[row] = allActual[row] / 2 - predicted[row] / 2;
-  return { actual: counted(allActual), weights, halfErrors: counted(halfErrors) };
+  const actual = viewNumbers(truth, "truth");
+  const predicted = viewNumbers(predictions, "predictions");
+  requireSameLength(actual.length, predicted.length, "prediction");
+  const { weights } = readMetricOptions(metric, actual.length, options, {});
+  if (!weights?.includes(0)) return { actual, predicted, weights };
+  const counted = (values: Float64Array) => values.filter((_, row) => weights[row] > 0);
+  return { actual: counted(actual), predicted: counted(predicted), weights: counted(weights) };
 }
 
-function halfRootMeanSquare({ halfErrors, weights }: Compared): number {
-  const { mean, deviation } = moments(halfErrors, weights);
-  return Math.hypot(mean, deviation);
+/** The difference of two halves cannot overflow. */
+const halfError = (actual: number, predicted: number) => Math.abs(actual / 2 - predicted / 2);
+
+/** The weighted mean of (scale × half error) to the power. */
+function meanPower({ actual, predicted, weights }: Compared, power: 1 | 2, scale: number): number {
+  let total = 0;
+  for (let row = 0; row < actual.length; row++) {
+    const error = scale * halfError(actual[row], predicted[row]);
+    const term = power === 2 ? error * error : error;
+    total += weights ? weights[row] * term : term;
+  }
+  return total / (weights ? sum(weights) : actual.length);
+}
+
+/** Half the mean, or the root mean square, of the errors. If they are extreme, the largest becomes their unit. */
+function halfTypicalError(compared: Compared, power: 1 | 2): number {
+  const root = power === 2 ? Math.sqrt : Math.abs;
+  const mean = meanPower(compared, power, 1);
+  if (mean > LEAST_SAFE_MEAN && mean < Infinity) return root(mean);
+  const { actual, predicted } = compared;
+  const unit = powerOfTwoBelow(
+    actual.reduce((largest, value, row) => Math.max(largest, halfError(value, predicted[row])), 0),
+  );
+  return unit * root(meanPower(compared, power, 1 / unit));
 }
 
 /** The root of the mean squared error, in the units of the target. */
 export function rmse(truth: NumericTarget, predictions: NumericTarget, options?: MetricOptions): number {
-  return 2 * halfRootMeanSquare(compare("rmse", truth, predictions, options));
+  return 2 * halfTypicalError(compare("rmse", truth, predictions, options), 2);
 }
 
 /** The mean absolute error, in the units of the target. */
 export function mae(truth: NumericTarget, predictions: NumericTarget, options?: MetricOptions): number {
-  const { halfErrors, weights } = compare("mae", truth, predictions, options);
-  for (let row = 0; row < halfErrors.length; row++) halfErrors[row] = Math.abs(halfErrors[row]);
-  return 2 * moments(halfErrors, weights).mean;
+  return 2 * halfTypicalError(compare("mae", truth, predictions, options), 1);
 }
 
 /** The mean of |error / truth|, as a fraction: 0.1 is 10%. */
 export function mape(truth: NumericTarget, predictions: NumericTarget, options?: MetricOptions): number {
-  const { actual, halfErrors, weights } = compare("mape", truth, predictions, options);
+  const { actual, predicted, weights } = compare("mape", truth, predictions, options);
   if (actual.includes(0)) throw new UndefinedMetric("mape is undefined when a true value is 0.");
-  return 2 * meanOverRows(actual.length, weights, (row) => Math.abs(halfErrors[row] / actual[row]));
+  const halfShare = (row: number) => halfError(actual[row], predicted[row]) / Math.abs(actual[row]);
+  return 2 * meanOverRows(actual.length, weights, halfShare);
 }
 
 /** 1 - (mean squared error) / (variance of the truth): 1 is perfect, and 0 is as good as the truth's mean. */
@@ -64,5 +87,5 @@ export function r2(truth: NumericTarget, predictions: NumericTarget, options?: M
   const compared = compare("r2", truth, predictions, options);
   const { deviation } = moments(compared.actual, compared.weights);
   if (deviation === 0) throw new UndefinedMetric("r2 is undefined when every true value is the same.");
-  return 1 - (2 * (halfRootMeanSquare(compared) / deviation)) ** 2;
+  return 1 - (2 * (halfTypicalError(compared, 2) / deviation)) ** 2;
 }

@@ -46,7 +46,7 @@ function placeGroups(
 }
 
 /** Largest first. Sizes are blurred by up to a factor of 2, or groups of distinct sizes would ignore the seed. */
-function bySizeRoughly(members: readonly number[][], random?: Random): number[][] {
+function bySizeRoughly(members: readonly Int32Array[], random?: Random): Int32Array[] {
   const keyed = members.map((rows) => ({ rows, key: rows.length * (1 + (random?.uniform() ?? 0)) }));
   return keyed.sort((a, b) => b.key - a.key).map(({ rows }) => rows);
 }

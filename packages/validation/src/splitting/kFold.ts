@@ -1,6 +1,7 @@
 // Partitions of the rows, each part of which is held out once.
 import { type Random, seededRandom } from "@ml/core";
 import { indexes, option } from "@ml/core/authoring";
+import { descendingOrder } from "../metrics/descendingOrder.js";
 import {
   createSplitter,
   holdOutEach,
@@ -56,17 +57,28 @@ export function partitioning(
   return splitter;
 }
 
+/** The fold of each of `size` cards that are dealt round from the fold `first`, in rising order. */
+function sortedHand(first: number, size: number, folds: number): Int32Array {
+  const hand = new Int32Array(size);
+  const receivers = indexes(Math.min(size, folds)).map((card) => (first + card) % folds);
+  let start = 0;
+  for (const fold of receivers.sort()) {
+    const count = Math.ceil((size - ((fold - first + folds) % folds)) / folds);
+    hand.fill(fold, start, start + count);
+    start += count;
+  }
+  return hand;
+}
+
 /**
  * Deals the strata out like cards, one after another, so that the folds differ by at most one row both in
  * size and in every stratum. The deal decides only how many rows a fold gets; it takes them in a run.
  */
-function deal(strata: readonly number[][], rowCount: number, folds: number, random?: Random): Int32Array {
+function deal(strata: readonly Int32Array[], rowCount: number, folds: number, random?: Random): Int32Array {
   const foldOfRow = new Int32Array(rowCount);
   let dealt = 0;
   for (const rows of strata) {
-    const hand = indexes(rows.length)
-      .map((card) => (dealt + card) % folds)
-      .sort();
+    const hand = sortedHand(dealt % folds, rows.length, folds);
     random?.shuffle(hand);
     for (let place = 0; place < rows.length; place++) foldOfRow[rows[place]] = hand[place];
     dealt += rows.length;
@@ -75,20 +87,21 @@ function deal(strata: readonly number[][], rowCount: number, folds: number, rand
 }
 
 /** The rows of each class; or, for a quantity, of up to ten ranges of it that have equal numbers of rows. */
-function strataOf({ classCodes, quantities }: RowLayout, folds: number): number[][] {
+function strataOf({ classCodes, quantities }: RowLayout, folds: number): Int32Array[] {
   if (classCodes) return placesByCode(classCodes);
   if (!quantities) throw new TypeError("stratifiedKFold needs y.");
-  const order = indexes(quantities.length).sort((a, b) => quantities[a] - quantities[b]);
+  const order = descendingOrder(quantities).reverse();
   const rangeCount = Math.min(10, Math.ceil(order.length / (2 * folds)));
   const rangeOfRow = new Int32Array(order.length);
-  for (const [rank, row] of order.entries()) rangeOfRow[row] = Math.floor((rank * rangeCount) / order.length);
+  for (let rank = 0; rank < order.length; rank++)
+    rangeOfRow[order[rank]] = Math.floor((rank * rangeCount) / order.length);
   return placesByCode(rangeOfRow);
 }
 
 /** Folds of nearly equal size, made without looking at y. */
 export function kFold(options?: KFoldOptions): Splitter {
   const partition: Partition = ({ rowCount }, folds, random) =>
-    deal([[...indexes(rowCount)]], rowCount, folds, random);
+    deal([indexes(rowCount)], rowCount, folds, random);
   return partitioning("kFold", partition, options);
 }
 

@@ -56,7 +56,7 @@ export function shuffleSplit(options?: ShuffleSplitOptions): Splitter {
 /** A draw leaves no row out with a chance of at most 1/2, so this many in a row never do. */
 const MOST_DRAWS = 100;
 
-function drawWithReplacement(strata: Int32Array, members: readonly number[][], random: Random): FoldPlan {
+function drawWithReplacement(strata: Int32Array, members: readonly Int32Array[], random: Random): FoldPlan {
   for (let draws = 1; ; draws++) {
     const trainRows = strata
       .map((stratum) => members[stratum][random.integer(members[stratum].length)])

@@ -10,7 +10,7 @@ function rowsByClass(rows: Int32Array, classCodes?: ArrayLike<number>): number[]
   if (!classCodes) return [[...rows]];
   return placesByCode(gather(classCodes, rows))
     .filter((places) => places.length > 0)
-    .map((places) => places.map((place) => rows[place]));
+    .map((places) => Array.from(places, (place) => rows[place]));
 }
 
 /**

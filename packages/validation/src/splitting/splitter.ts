@@ -45,11 +45,18 @@ export interface Splitter {
 
 export function otherRows(rows: Int32Array, rowCount: number): Int32Array {
   const isTaken = new Uint8Array(rowCount);
-  for (let place = 0; place < rows.length; place++) isTaken[rows[place]] = 1;
-  const others = new Int32Array(rowCount);
-  let count = 0;
-  for (let row = 0; row < rowCount; row++) if (!isTaken[row]) others[count++] = row;
-  return others.slice(0, count);
+  let otherCount = rowCount;
+  for (let place = 0; place < rows.length; place++) {
+    otherCount -= 1 - isTaken[rows[place]];
+    isTaken[rows[place]] = 1;
+  }
+  const others = new Int32Array(otherCount);
+  // A taken row is written over, which avoids a branch that the processor could not predict.
+  for (let row = 0, place = 0; place < otherCount; row++) {
+    others[place] = row;
+    place += 1 - isTaken[row];
+  }
+  return others;
 }
 
 export function trainRowsOf({ trainRows, testRows }: FoldPlan, rowCount: number): Int32Array {
@@ -57,18 +64,21 @@ export function trainRowsOf({ trainRows, testRows }: FoldPlan, rowCount: number)
 }
 
 /** The places that hold each code, for the codes from 0 up to the largest. */
-export function placesByCode(codes: ArrayLike<number>): number[][] {
-  const places: number[][] = [];
+export function placesByCode(codes: ArrayLike<number>): Int32Array[] {
+  const counts: number[] = [];
   for (let place = 0; place < codes.length; place++) {
-    while (places.length <= codes[place]) places.push([]);
-    places[codes[place]].push(place);
+    while (counts.length <= codes[place]) counts.push(0);
+    counts[codes[place]]++;
   }
+  const places = counts.map((count) => new Int32Array(count));
+  for (let place = codes.length - 1; place >= 0; place--)
+    places[codes[place]][--counts[codes[place]]] = place;
   return places;
 }
 
 /** The folds that hold out each part of a partition in turn. */
 export function holdOutEach(partOfRow: Int32Array): FoldPlan[] {
-  return placesByCode(partOfRow).map((rows) => ({ testRows: Int32Array.from(rows) }));
+  return placesByCode(partOfRow).map((testRows) => ({ testRows }));
 }
 
 export function readGroups(groups: Target | undefined, rowCount: number): Int32Array | undefined {
