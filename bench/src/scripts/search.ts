@@ -13,7 +13,7 @@ import { contain, settle, watchMemory } from "../timing.js";
 
 const LEARNERS = { ...svm, decisionTreeClassifier, gradientBoostingClassifier } as unknown as Record<
   string,
-  () => Classifier
+  (options?: object) => Classifier
 >;
 
 function readWhole(csv: string) {
@@ -34,7 +34,7 @@ await settle(repeats);
 
 async function timeSearch() {
   const start = performance.now();
-  const search = await gridSearch(LEARNERS[options.learner](), options.grid, X, y, { cv });
+  const search = await gridSearch(LEARNERS[options.learner](options.fixed), options.grid, X, y, { cv });
   return { search, milliseconds: performance.now() - start };
 }
 

@@ -9,6 +9,8 @@ import type { Suite } from "./suite.js";
 /** A grid search in both libraries. The names of scikit-learn's options are ours in snake case. */
 export interface SearchCase {
   readonly learner: string;
+  /** Ours alone, to make the model the same as scikit-learn's. */
+  readonly fixed?: object;
   readonly estimator?: string;
   readonly grid: Readonly<Record<string, readonly number[]>>;
   readonly folds: number;
@@ -21,6 +23,8 @@ const powersOfTen = (from: number, to: number, count: number) =>
 
 const LINEAR_SVC = {
   learner: "linearSvc",
+  // LinearSVC does not standardise the columns.
+  fixed: { scale: false },
   estimator: "svm.LinearSVC",
   grid: { C: powersOfTen(-3, 2, 100) },
   folds: 10,
