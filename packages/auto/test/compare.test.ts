@@ -110,3 +110,42 @@ test("bad options, too few rows and cancellation each give their cause", async (
     "Enough",
   );
 });
+
+const small = (targets) => Table.fromRecords(targets.map((y, row) => ({ a: Math.sin(row), y })));
+const baselineOf = ({ leaderboard }) => leaderboard.find(({ model }) => model === "baseline");
+
+test("on four rows every family runs, and the baseline is scored as the models are", async () => {
+  const y = [0.5, 1.5, 2.5, 9.5];
+  const comparison = await compareModels(small(y), { target: "y", testSize: 0 });
+  expect(comparison.leaderboard.filter(({ error }) => error)).toEqual([]);
+  // Leaving one out makes each error n / (n - 1) times its distance from the mean, 3.5.
+  expect(baselineOf(comparison).rmse).toBeCloseTo((4 / 3) * Math.sqrt((9 + 4 + 1 + 36) / 4), 10);
+});
+
+test("a class of one row is trained on in every fold, and never scored", async () => {
+  const options = { target: "y", testSize: 0, folds: 2, models: ["knn"] };
+  const comparison = await compareModels(small([..."aaaabbbbz"]), options);
+  // Each fold trains on a, a, b, b, z.
+  expect(baselineOf(comparison).logLoss).toBeCloseTo(Math.log(5 / 2), 10);
+  const nearlyOneClass = await compareModels(small([..."aaaaaaaaz"]), options);
+  expect(baselineOf(nearlyOneClass).logLoss).toBeCloseTo(Math.log(5 / 4), 10);
+  await expect(compareModels(small([..."abcdef"]), options)).rejects.toThrow(/only one of their class/);
+});
+
+test("a model that ties with the baseline has not beaten it", async () => {
+  const table = Table.fromRecords([..."abababab"].map((y) => ({ a: 7, y })));
+  const { warnings } = await compareModels(table, { target: "y", folds: 2, models: ["decision-tree"] });
+  expect(warnings).toContain("In cross-validation no model beat a constant.");
+});
+
+test("ridge finds the effects of many levels, with penalties from the table's width", async () => {
+  const random = seededRandom(1);
+  const records = Array.from({ length: 720 }, (_, row) => ({
+    shop: `shop ${row % 120}`,
+    y: 10 * ((row % 120) % 7) + random.normal(),
+  }));
+  const options = { target: "y", folds: 4, models: ["ridge"] };
+  const { report, heldOut } = await compareModels(Table.fromRecords(records), options);
+  expect(report.learnerOptions.alpha).toBeLessThan(12);
+  expect(heldOut.scores[1].model).toBeGreaterThan(0.98);
+});

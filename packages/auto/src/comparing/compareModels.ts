@@ -42,9 +42,6 @@ export interface Comparison {
   toString(): string;
 }
 
-/** Fewer cannot fill folds. */
-const MIN_ROWS = 4;
-
 const isNames = (value: unknown) =>
   Array.isArray(value) && value.length > 0 && value.every((name) => typeof name === "string");
 
@@ -67,7 +64,7 @@ function contendersFor({ task }: TrainingPlan, names: readonly string[] | undefi
   return [...families].map((family) => {
     const known = CONTENDERS.find((contender) => contender.family === family);
     const seconds: Contender["seconds"] = (shape, options) =>
-      known && Object.keys(options).some((name) => options[name] !== known.start?.[name])
+      known && Object.keys(options).some((name) => options[name] !== known.start?.(shape)[name])
         ? known.seconds(shape, options)
         : 0;
     return { variants: () => [], ...known, family, seconds };
@@ -79,17 +76,12 @@ export async function comparePlanned(plan: TrainingPlan, options?: CompareOption
   const settings = resolveOptions("compareModels", compareRules(), options);
   const split = splitForScoring(plan, settings);
   const [X, y] = split ? [split.XTrain, split.yTrain] : [plan.X, plan.y];
-  if (X.rowCount < MIN_ROWS) {
-    throw new RangeError(
-      `Comparing models takes at least ${MIN_ROWS} rows besides those held out, and there are ${X.rowCount}. Name one model instead.`,
-    );
-  }
   const tournament = await playTournament(X, y, plan.task, {
     ...settings,
     contenders: contendersFor(plan, settings.models),
     onProgress: (stage, progress) => settings.onProgress?.({ ...progress, stage, rowCount: X.rowCount }),
   });
-  const leaderboard = leaderboardOf(tournament, y, plan.task);
+  const leaderboard = await leaderboardOf(tournament, y, plan.task);
   const [{ contender, learner, options: learnerOptions }] = tournament.standings;
   const finished = finishTraining(
     plan,

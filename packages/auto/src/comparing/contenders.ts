@@ -18,7 +18,7 @@ export interface Contender {
   readonly family: string;
   readonly tasks?: readonly PredictionTask[];
   /** The options of its first try. */
-  readonly start?: LearnerOptions;
+  start?(shape: Shape): LearnerOptions;
   /** Roughly, to fit and score on one core. */
   seconds(shape: Shape, options: LearnerOptions): number;
   /** Changes to try if it does well, the most promising first. */
@@ -52,7 +52,25 @@ function forestVariants({ task }: Shape): LearnerOptions[] {
   ];
 }
 
-const linearSeconds = (shape: Shape) => 2e-9 * shape.rowCount * shape.width * (30 + shape.width);
+const rankOf = ({ rowCount, width }: Shape) => Math.min(rowCount, width);
+
+const linearSeconds = (shape: Shape) => 2e-9 * shape.rowCount * shape.width * (30 + rankOf(shape));
+
+/** Ridge chooses its own penalty by decomposing five folds, which is cubic in the rank. Above this, variants do it. */
+const MOST_RANK_TO_DECOMPOSE = 100;
+
+function ridgeStart(shape: Shape): LearnerOptions {
+  // On standardised columns, this penalty is right if they explain half of the target's variance.
+  if (rankOf(shape) > MOST_RANK_TO_DECOMPOSE) return { alpha: shape.width };
+  return shape.rowCount < 5 ? { folds: shape.rowCount } : {};
+}
+
+function ridgeVariants(shape: Shape): LearnerOptions[] {
+  if (rankOf(shape) <= MOST_RANK_TO_DECOMPOSE) return [];
+  return [0.1, 0.3, 3, 0.01, 10, 0.001].map((factor) => ({
+    alpha: Number((factor * shape.width).toPrecision(2)),
+  }));
+}
 
 /** In the order in which they are tried. The first is tried whatever it costs. */
 export const CONTENDERS: readonly Contender[] = [
@@ -74,7 +92,13 @@ export const CONTENDERS: readonly Contender[] = [
     seconds: (shape) => outputsOf(shape) * linearSeconds(shape),
     variants: () => [0.1, 10, 0.01, 100].map((C) => ({ C })),
   },
-  { family: "ridge", tasks: ["regression"], seconds: linearSeconds, variants: () => [] },
+  {
+    family: "ridge",
+    tasks: ["regression"],
+    start: ridgeStart,
+    seconds: linearSeconds,
+    variants: ridgeVariants,
+  },
   { family: "random-forest", seconds: forestSeconds, variants: forestVariants },
   {
     family: "svm",
@@ -91,8 +115,9 @@ export const CONTENDERS: readonly Contender[] = [
   { family: "extra-trees", seconds: forestSeconds, variants: forestVariants },
   {
     family: "knn",
-    start: { nNeighbors: 10, weights: "distance" },
+    start: ({ rowCount }) => ({ nNeighbors: Math.min(10, Math.ceil(rowCount / 2)), weights: "distance" }),
     seconds: ({ rowCount, width }) => 1e-11 * rowCount ** 2 * (10 + width),
-    variants: () => [25, 5, 50].map((nNeighbors) => ({ nNeighbors })),
+    variants: ({ rowCount }) =>
+      [25, 5, 50].filter((count) => 2 * count < rowCount - 1).map((nNeighbors) => ({ nNeighbors })),
   },
 ];

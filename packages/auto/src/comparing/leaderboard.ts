@@ -1,9 +1,9 @@
-import type { Label } from "@ml/core";
-import { formatTable, formatValue, moments, printing } from "@ml/core/authoring";
-import type { PredictionTask } from "@ml/validation";
+import { Matrix } from "@ml/core";
+import { formatTable, formatValue, printing } from "@ml/core/authoring";
+import { decisionTreeClassifier, decisionTreeRegressor } from "@ml/tree";
+import { crossValidate, type PredictionTask, serialExecutor } from "@ml/validation";
 import type { LearnerOptions } from "../families/family.js";
 import type { TrainingPlan } from "../training/planTraining.js";
-import { scoreConstant } from "../training/scoreHeldOut.js";
 import { SCORING, type Tournament } from "./tournament.js";
 
 /** A candidate's cross-validated means and deviations: log loss and accuracy, or RMSE and R². */
@@ -37,17 +37,14 @@ function scoreColumns(task: PredictionTask, mean: Summary, sd: Summary): Summary
   );
 }
 
-function baselineRow(y: TrainingPlan["y"], task: PredictionTask, folds: Tournament["folds"]) {
-  const at = (rows: ArrayLike<number>): Label[] => Array.from(rows, (row) => y[row]);
-  const byFold = folds.map(({ trainRows, testRows }) => scoreConstant(task, at(trainRows), at(testRows)));
-  const [mean, sd]: Record<string, number>[] = [{}, {}];
-  for (const metric of SCORING[task]) {
-    const scores = Float64Array.from(byFold.flatMap((scoreOf) => scoreOf.get(metric) ?? []));
-    if (scores.length < 2) continue;
-    const spread = moments(scores);
-    mean[metric] = spread.mean;
-    sd[metric] = spread.deviation * Math.sqrt(scores.length / (scores.length - 1));
-  }
+/** A tree with nothing to split on predicts the mean, or the classes' shares. It is scored as the candidates were. */
+async function baselineRow(y: TrainingPlan["y"], task: PredictionTask, folds: Tournament["folds"]) {
+  const constant = task === "regression" ? decisionTreeRegressor() : decisionTreeClassifier();
+  const { mean, sd } = await crossValidate(constant, Matrix.zeros(y.length, 1), y, {
+    cv: folds,
+    scoring: SCORING[task],
+    executor: serialExecutor(),
+  });
   return { model: "baseline", options: {}, ...scoreColumns(task, mean, sd), seconds: 0 };
 }
 
@@ -57,11 +54,11 @@ export function describeOptions(options: LearnerOptions): string {
     .join(" ");
 }
 
-export function leaderboardOf(
+export async function leaderboardOf(
   { standings, folds }: Tournament,
   y: TrainingPlan["y"],
   task: PredictionTask,
-): LeaderboardRow[] {
+): Promise<LeaderboardRow[]> {
   const rows: Omit<LeaderboardRow, "rank">[] = standings.map(({ contender, options, result }) => ({
     model: contender.family,
     options,
@@ -70,7 +67,8 @@ export function leaderboardOf(
     ...(result.error !== undefined && { error: result.error }),
   }));
   const lossOf = (row: (typeof rows)[number]) => row[SCORING[task][0]] ?? Number.MAX_VALUE;
-  const ranked = [...rows, baselineRow(y, task, folds)]
+  // A model that only ties with the baseline has not beaten it.
+  const ranked = [await baselineRow(y, task, folds), ...rows]
     .sort((a, b) => lossOf(a) - lossOf(b))
     .map((row, place) => ({ rank: "error" in row ? null : place + 1, ...row }));
   return printing(ranked, () =>

@@ -5,15 +5,14 @@ import {
   type Candidate,
   compareLearners,
   type EvaluationOptions,
-  kFold,
   type PredictionTask,
   type Predictor,
-  stratifiedKFold,
 } from "@ml/validation";
 import { findFamily } from "../families/catalog.js";
 import { type LearnerOptions, learnerFor } from "../families/family.js";
 import type { TrainingPlan } from "../training/planTraining.js";
 import type { Contender, Shape } from "./contenders.js";
+import { type ComparisonFolds, foldsFor } from "./folds.js";
 
 export interface Entrant {
   readonly contender: Contender;
@@ -36,7 +35,7 @@ export interface TournamentSettings extends Pick<EvaluationOptions, "signal" | "
 export interface Tournament {
   /** The best first, and failures last. */
   readonly standings: readonly Standing[];
-  readonly folds: readonly { trainRows: ArrayLike<number>; testRows: ArrayLike<number> }[];
+  readonly folds: ComparisonFolds["folds"];
   readonly warnings: readonly string[];
 }
 
@@ -49,23 +48,14 @@ const GREATEST_LOSS_RATIO = 1.5;
 /** The winner is fitted on the rows that chose it, and again on all. */
 const FITS_TO_FINISH = 3;
 
-function shapeOf(X: Table, y: TrainingPlan["y"], task: PredictionTask, foldCount: number): Shape {
+function shapeOf(X: Table, y: TrainingPlan["y"], task: PredictionTask, rowCount: number): Shape {
   return {
     task,
-    rowCount: X.rowCount * (1 - 1 / foldCount),
+    rowCount,
     columnCount: X.columns.length,
     width: X.columns.reduce((width, { levels }) => width + Math.max(1, levels.length), 0),
     classCount: task === "classification" ? new Set<Label>(y).size : 0,
   };
-}
-
-/** Many rows give a steady score from few folds, and few rows need several shuffles. */
-function foldsFor(X: Table, y: TrainingPlan["y"], task: PredictionTask, { folds, seed }: TournamentSettings) {
-  const { rowCount } = X;
-  const count = folds ?? Math.min(rowCount, rowCount > 10_000 ? 3 : 5);
-  const splitter = task === "classification" ? stratifiedKFold : kFold;
-  const repeats = folds === undefined && rowCount < 500 ? 2 : 1;
-  return { count, folds: [...splitter({ folds: count, repeats, seed }).split(X, y)] };
 }
 
 /** One item from each list in turn. */
@@ -84,8 +74,8 @@ export async function playTournament(
 ): Promise<Tournament> {
   const { seed, signal, executor, timeBudget } = settings;
   const deadline = performance.now() + 1000 * timeBudget;
-  const { count, folds } = foldsFor(X, y, task, settings);
-  const shape = shapeOf(X, y, task, count);
+  const { folds, trainRowCount } = foldsFor(y, task, settings);
+  const shape = shapeOf(X, y, task, trainRowCount);
   const scoring = SCORING[task];
   const lossOf = ({ result }: Standing) => result.mean[scoring[0]] ?? Number.MAX_VALUE;
   const standings: Standing[] = [];
@@ -94,7 +84,7 @@ export async function playTournament(
 
   /** The entrant, if the budget has room to cross-validate it and, should it win, to finish it. */
   function admit(contender: Contender, changes: LearnerOptions = {}): Entrant[] {
-    const options = { ...contender.start, ...changes };
+    const options = { ...contender.start?.(shape), ...changes };
     const seconds = contender.seconds(shape, options);
     if (plannedSeconds > 0 && plannedSeconds + seconds * (folds.length + FITS_TO_FINISH) > timeBudget)
       return [];

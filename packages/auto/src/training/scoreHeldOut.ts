@@ -74,7 +74,7 @@ function classShares(yTrain: Targets, yTest: Targets): { classes: readonly Label
 }
 
 /** The scores on `yTest` of always predicting the mean of `yTrain`, or its shares of the classes. */
-export function scoreConstant(task: PredictionTask, yTrain: Targets, yTest: Targets): Scores {
+function scoreConstant(task: PredictionTask, yTrain: Targets, yTest: Targets): Scores {
   if (task === "regression") return scoreNumbers(yTest, new Float64Array(yTest.length).fill(meanOf(yTrain)));
   const { classes, shares } = classShares(yTrain, yTest);
   const constant = Matrix.zeros(yTest.length, classes.length);
