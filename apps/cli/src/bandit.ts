@@ -15,6 +15,7 @@ import type { BanditFlags, PolicyName } from "./commands/bandit.js";
 import { readData } from "./formats/dataFile.js";
 import { shellWord, warn } from "./messages.js";
 import { readTable } from "./readTable.js";
+import { prepareReport } from "./report.js";
 import { printLines } from "./terminal.js";
 
 /** In fewer rows, rewards could count up by chance. */
@@ -119,9 +120,15 @@ function compare(table: Table, flags: BanditFlags) {
     seed,
     delay,
   });
-  const winner = all[policies[0].policy as PolicyName].reseed(seed);
-  const { bestArm, bestArmReward, evenSplitReward } = simulate(winner, { rewards, delay });
-  return {
+  // Only the page's charts need a run of each policy.
+  const played = policies
+    .slice(0, flags.report === undefined ? 1 : undefined)
+    .map(({ policy }) => policy as PolicyName);
+  const simulations = Object.fromEntries(
+    played.map((name) => [name, simulate(all[name].reseed(seed), { rewards, delay })]),
+  );
+  const { bestArm, bestArmReward, evenSplitReward } = simulations[played[0]];
+  const report = {
     rounds: table.rowCount,
     runs,
     leftOut,
@@ -129,11 +136,12 @@ function compare(table: Table, flags: BanditFlags) {
     bestArmReward,
     evenSplitReward,
     policies,
-    arms: winner.summary(),
+    arms: all[played[0]].summary(),
   };
+  return { report, simulations };
 }
 
-function describeComparison(report: ReturnType<typeof compare>): string[] {
+function describeComparison(report: ReturnType<typeof compare>["report"]): string[] {
   const { rounds, runs, leftOut, bestArm, bestArmReward, evenSplitReward, policies, arms } = report;
   const rounded = (value: number) => Number(value.toPrecision(10));
   const indented = (rows: object) =>
@@ -158,9 +166,17 @@ export async function bandit(dataPath: string, flags: BanditFlags): Promise<void
   // A column that is dropped need not make sense.
   const dropped = withParts(flags.drop);
   const typeOf = (name: string) => (dropped.includes(name) ? "text" : undefined);
-  const report = compare(
-    readTable(await readData(dataPath, flags), flags, { typeOf, onWarning: warn }),
-    flags,
+  const writeReport = prepareReport(dataPath, flags);
+  const readingWarnings: string[] = [];
+  function onWarning(message: string): void {
+    readingWarnings.push(message);
+    warn(message);
+  }
+  const table = readTable(await readData(dataPath, flags), flags, { typeOf, onWarning });
+  const { report, simulations } = compare(table, flags);
+  await writeReport?.(
+    ({ banditHtml }, options) => banditHtml({ ...report, simulations }, options),
+    readingWarnings,
   );
   printLines(flags.json ? JSON.stringify(report, null, 2).split("\n") : describeComparison(report));
 }

@@ -7,6 +7,7 @@ import { carriedColumns, planFromFile, prepareOutputs } from "./exploring.js";
 import { readData } from "./formats/dataFile.js";
 import { inCommandTerms, shellWord, warn } from "./messages.js";
 import { flagsToRepeat } from "./readTable.js";
+import { prepareReport } from "./report.js";
 import { hasLiveLine, notify, printLines, showLiveLine } from "./terminal.js";
 
 /** Each flag, the learner's option that it sets, and the methods that have it. */
@@ -48,6 +49,7 @@ export async function cluster(dataPath: string, flags: ClusterFlags): Promise<vo
   const { writeRows, writeModel } = prepareOutputs(dataPath, flags);
   if (flags.carry?.includes("cluster"))
     throw new Error('--carry cannot copy "cluster": the labels have that name.');
+  const writeReport = prepareReport(dataPath, flags);
   setThreads(flags.threads);
   const file = await readData(dataPath, flags);
   const readingWarnings: string[] = [];
@@ -63,6 +65,10 @@ export async function cluster(dataPath: string, flags: ClusterFlags): Promise<vo
   });
   writeRows?.(writeCsv(Table.fromColumns([...carried, { name: "cluster", values: model.labels }])));
   writeModel?.(JSON.stringify(model));
+  await writeReport?.(
+    ({ clusteringHtml }, options) => clusteringHtml(plan, { model, report }, options),
+    readingWarnings,
+  );
 
   for (const message of report.warnings) warn(message);
   if (flags.json) {

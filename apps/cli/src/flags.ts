@@ -31,6 +31,7 @@ export interface TrainFlags extends SharedFlags {
   readonly model?: string;
   readonly timeBudget?: number;
   readonly json?: boolean;
+  readonly report?: string;
   readonly task?: "classification" | "regression";
   readonly drop?: readonly string[];
   readonly keep?: readonly string[];

@@ -15,6 +15,7 @@ import { prepareOutput } from "./files.js";
 import { readData } from "./formats/dataFile.js";
 import { inCommandTerms, shellWord, warn } from "./messages.js";
 import { flagsToRepeat, readTable } from "./readTable.js";
+import { prepareReport } from "./report.js";
 import { notify, printLines } from "./terminal.js";
 
 type Fit = Pick<Selection<LmModel | GlmModel>, "model"> & Partial<Selection<LmModel | GlmModel>>;
@@ -41,6 +42,7 @@ function fit(formula: string, table: Table, { family, link, weights, select }: L
 
 async function fitAndReport(dataPath: string, formula: string, flags: LmFlags): Promise<void> {
   const save = flags.out === undefined ? undefined : prepareOutput(flags.out, [dataPath]);
+  const writeReport = prepareReport(dataPath, flags);
   setThreads(flags.threads);
   const readingWarnings: string[] = [];
   const table = await readForFormula(dataPath, formula, flags, (message) => {
@@ -51,6 +53,10 @@ async function fitAndReport(dataPath: string, formula: string, flags: LmFlags): 
   const summary = model.summary({ standardErrors: flags.robust ? "HC3" : "classical" });
   const anova = flags.anova ? model.anova() : undefined;
   save?.(JSON.stringify(model));
+  await writeReport?.(
+    ({ regressionHtml }, options) => regressionHtml({ model, data: table, summary, steps, anova }, options),
+    readingWarnings,
+  );
 
   // The printed summary ends with the warnings, so a terminal that shows it needs them only once.
   if (flags.json || !process.stdout.isTTY) model.warnings.forEach(warn);

@@ -7,6 +7,7 @@ import type { PcaFlags } from "./commands/pca.js";
 import { carriedColumns, planFromFile, prepareOutputs } from "./exploring.js";
 import { readData } from "./formats/dataFile.js";
 import { warn } from "./messages.js";
+import { prepareReport } from "./report.js";
 import { notify, printLines } from "./terminal.js";
 
 const DEFAULT_COMPONENTS = 5;
@@ -20,9 +21,14 @@ function componentsToKeep({ X }: ExplorationPlan, wanted: number | undefined): n
 
 export async function findComponents(dataPath: string, flags: PcaFlags): Promise<void> {
   const { writeRows: writeScores, writeModel } = prepareOutputs(dataPath, flags);
+  const writeReport = prepareReport(dataPath, flags);
   setThreads(flags.threads);
   const file = await readData(dataPath, flags);
-  const plan = planFromFile(file, flags, warn);
+  const readingWarnings: string[] = [];
+  const plan = planFromFile(file, flags, (message) => {
+    readingWarnings.push(message);
+    warn(message);
+  });
   const carried = carriedColumns(file, flags);
   const { X, leftOut, filled } = plan;
   const learner = pca({ nComponents: componentsToKeep(plan, flags.components), whiten: flags.whiten });
@@ -44,6 +50,10 @@ export async function findComponents(dataPath: string, flags: PcaFlags): Promise
     writeScores(writeCsv(Table.fromColumns([...carried, ...columns])));
   }
   writeModel?.(JSON.stringify(model));
+  await writeReport?.(
+    ({ pcaHtml }, options) => pcaHtml(plan, summarize(X), options),
+    [...readingWarnings, ...warnings],
+  );
 
   if (flags.json) {
     const report = { rowCount: X.rowCount, columns: X.columnNames, leftOut, filled, nComponents, warnings };

@@ -14,6 +14,7 @@ import { type DataFile, readData } from "./formats/dataFile.js";
 import { inCommandTerms, shellWord, warn } from "./messages.js";
 import { progressReporter } from "./progress.js";
 import { flagsToRepeat, namesIn, readTable, readTableWithout } from "./readTable.js";
+import { prepareReport } from "./report.js";
 import { printLines } from "./terminal.js";
 
 function planFrom(file: DataFile, flags: TrainFlags, onWarning: (message: string) => void): TrainingPlan {
@@ -54,8 +55,8 @@ async function fit(
   const common = { testSize, seed, onProgress: progressReporter() };
   if (model !== undefined)
     return trainModel(plan, { ...common, model, learnerOptions: Object.fromEntries(set ?? []) });
-  const { bestModel, report } = await comparePlanned(plan, { ...common, timeBudget });
-  return { model: bestModel, report };
+  const comparison = await comparePlanned(plan, { ...common, timeBudget });
+  return { ...comparison, model: comparison.bestModel };
 }
 
 export async function train(dataPath: string, flags: TrainFlags): Promise<void> {
@@ -64,14 +65,17 @@ export async function train(dataPath: string, flags: TrainFlags): Promise<void> 
   if (flags.timeBudget && flags.model !== undefined)
     throw new Error("--time-budget limits a comparison of models, so it does not go with --model.");
   const save = flags.out === undefined ? undefined : prepareOutput(flags.out, [dataPath]);
+  const writeReport = prepareReport(dataPath, flags);
   setThreads(flags.threads);
   const readingWarnings: string[] = [];
   const plan = planFrom(await readData(dataPath, flags), flags, (message) => {
     readingWarnings.push(message);
     warn(message);
   });
-  const { model, report } = await fit(plan, flags);
+  const trained = await fit(plan, flags);
+  const { model, report } = trained;
   save?.(JSON.stringify(model));
+  await writeReport?.(({ trainingHtml }, options) => trainingHtml(plan, trained, options), readingWarnings);
 
   for (const message of report.warnings) warn(message);
   if (flags.json) {

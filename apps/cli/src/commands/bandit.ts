@@ -17,6 +17,7 @@ export interface BanditFlags extends CsvFlags {
   readonly epsilon?: number;
   readonly exploration?: number;
   readonly json?: boolean;
+  readonly report?: string;
 }
 
 function parsePolicy(text: string, earlier: readonly PolicyName[]): PolicyName[] {
@@ -65,7 +66,8 @@ export function addBandit(program: Command): void {
       "for ucb (default: 1.5)",
       numberIn("from 0 up", (value) => value >= 0),
     )
-    .option("--json", "print the report as JSON");
+    .option("--json", "print the report as JSON")
+    .option("--report <file>", "also write an HTML page with charts");
   withSharedFlags(command).action(async (data: string, flags: BanditFlags) => {
     const { bandit } = await import("../bandit.js");
     await bandit(data, flags);

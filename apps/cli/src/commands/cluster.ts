@@ -17,6 +17,7 @@ export interface ClusterFlags extends ExploringFlags {
   readonly carry?: readonly string[];
   readonly save?: string;
   readonly json?: boolean;
+  readonly report?: string;
   readonly threads?: number;
 }
 
@@ -53,6 +54,7 @@ export function addCluster(program: Command): void {
     )
     .option("--save <file>", "save the model as JSON, for ml predict")
     .option("--json", "print the summary as JSON")
+    .option("--report <file>", "also write an HTML page with charts")
     .addOption(
       new Option("--max-clusters <count>", "k-means: the most to try (default: 10)")
         .argParser(wholeNumber(1, 1000))

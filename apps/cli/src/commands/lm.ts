@@ -14,6 +14,7 @@ export interface LmFlags extends CsvFlags {
   readonly robust?: boolean;
   readonly anova?: boolean;
   readonly json?: boolean;
+  readonly report?: string;
   readonly out?: string;
   readonly threads?: number;
 }
@@ -36,6 +37,7 @@ export function addLm(program: Command): void {
     .option("--robust", "give HC3 standard errors")
     .option("--anova", "also test each term after those before it")
     .option("--json", "print the summary as JSON")
+    .option("--report <file>", "also write an HTML page with charts")
     .option("-o, --out <file>", "save the model as JSON");
   withSharedFlags(command).action(async (data: string, formula: string, flags: LmFlags) => {
     const { regress } = await import("../lm.js");

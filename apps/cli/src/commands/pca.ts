@@ -9,6 +9,7 @@ export interface PcaFlags extends ExploringFlags {
   readonly carry?: readonly string[];
   readonly save?: string;
   readonly json?: boolean;
+  readonly report?: string;
   readonly threads?: number;
 }
 
@@ -38,7 +39,8 @@ export function addPca(program: Command): void {
     )
     .option("--whiten", "give each component's scores a variance of 1")
     .option("--save <file>", "save the model as JSON")
-    .option("--json", "print the summary as JSON, with every row");
+    .option("--json", "print the summary as JSON, with every row")
+    .option("--report <file>", "also write an HTML page with charts");
   withSharedFlags(withExploringFlags(command)).action(async (data: string, flags: PcaFlags) => {
     const { findComponents } = await import("../pca.js");
     await findComponents(data, flags);

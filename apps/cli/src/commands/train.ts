@@ -17,6 +17,7 @@ export function addTrain(program: Command): void {
     .option("--time-budget <seconds>", "for the comparison (default: 45)", wholeNumber(1, Infinity))
     .option("-o, --out <file>", "save the model as JSON")
     .option("--json", "print the report as JSON")
+    .option("--report <file>", "also write an HTML page with charts")
     .addOption(
       new Option(
         "--task <task>",
