@@ -4,3 +4,4 @@ packages:
   - tools/*
   - bench
   - conformance
+  - integration

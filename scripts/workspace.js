@@ -12,9 +12,13 @@ const environment = {
   ...process.env,
   // turbo looks for pnpm on the PATH.
   PATH: [join(tooling, "node_modules", ".bin"), process.env.PATH].join(delimiter),
+  ML_OWN_INSTALL: "1",
   TURBO_TELEMETRY_DISABLED: "1",
   TURBO_NO_UPDATE_NOTIFIER: "1",
 };
+
+/** pnpm runs the root's prepare script after each install, and only an install from a git URL needs it. */
+export const isOwnInstall = Boolean(process.env.ML_OWN_INSTALL);
 
 const manifestIn = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
