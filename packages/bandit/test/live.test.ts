@@ -115,3 +115,15 @@ it("refuses a reward that Beta cannot have, and warns of rewards too wide for th
   reward(bandit, 0, [0, 30]);
   expect(bandit.warnings[0]).toContain("rewardRange");
 });
+
+it("says when rewards are too alike for a rule that is made for clicks", () => {
+  const warningsAfter = (bandit, reward) => {
+    for (let round = 0; round < 200; round++) bandit.update(bandit.select(), reward * (round % 2));
+    return bandit.warnings;
+  };
+  expect(warningsAfter(ucb({ arms: 2 }), 0.01)).toEqual([expect.stringMatching(/too much. Set rewardRange/)]);
+  expect(warningsAfter(thompson({ arms: 2 }), 0.01)).toEqual([expect.stringContaining('"gaussian"')]);
+  expect(warningsAfter(ucb({ arms: 2, rewardRange: [0, 0.01] }), 0.01)).toEqual([]);
+  expect(warningsAfter(thompson({ arms: 2, distribution: "gaussian" }), 0.01)).toEqual([]);
+  for (const reward of [0, 1]) expect(warningsAfter(thompson({ arms: 2 }), reward)).toEqual([]);
+});

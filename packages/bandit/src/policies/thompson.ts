@@ -17,8 +17,8 @@ class Thompson extends Policy<ThompsonOptions> {
   choose(): Arm {
     const untried = this.experience.untriedArm(this.anyOf);
     if (untried) return untried;
-    const { active, lowestReward, highestReward } = this.experience;
-    const usesBeta = this.#mayUseBeta && lowestReward >= 0 && highestReward <= 1;
+    const { active } = this.experience;
+    const usesBeta = this.#usesBeta();
     // While all rewards are equal, any variance gives the same choices.
     const variance = usesBeta ? 0 : overallVariance(active) || 1;
     let best = 0;
@@ -31,6 +31,10 @@ class Thompson extends Policy<ThompsonOptions> {
       }
     }
     return active[best];
+  }
+
+  #usesBeta(): boolean {
+    return this.#mayUseBeta && this.experience.lowestReward >= 0 && this.experience.highestReward <= 1;
   }
 
   /** A uniform prior, and each reward as that share of a success. Until the first, pending selections are failures. */
@@ -47,6 +51,15 @@ class Thompson extends Policy<ThompsonOptions> {
     return (
       tally.mean + normal * Math.sqrt(Math.max(leastVariance, tally.scatter / tally.weight) / tally.weight)
     );
+  }
+
+  override get warnings(): string[] {
+    const { lowestReward, highestReward, hasNarrowRewards } = this.experience;
+    if (!hasNarrowRewards || !this.#usesBeta()) return [];
+    return [
+      `The rewards run only from ${lowestReward} to ${highestReward}, but Beta is made for a span of 1, ` +
+        'so it explores too much. Set distribution to "gaussian".',
+    ];
   }
 
   override get rewardLimits(): readonly [number, number] | undefined {

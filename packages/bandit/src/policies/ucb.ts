@@ -70,11 +70,11 @@ class Ucb extends Policy<UcbOptions & BanditOptions> {
   }
 
   override get warnings(): string[] {
-    const { lowestReward, highestReward } = this.experience;
-    if (this.options.rewardRange || !(highestReward - lowestReward > 1)) return [];
+    const { lowestReward, highestReward, hasNarrowRewards } = this.experience;
+    if (this.options.rewardRange || !(hasNarrowRewards || highestReward - lowestReward > 1)) return [];
     return [
       `The rewards run from ${lowestReward} to ${highestReward}, but the bound is made for a span of 1, ` +
-        "so it explores too little. Set rewardRange.",
+        `so it explores too ${hasNarrowRewards ? "much" : "little"}. Set rewardRange.`,
     ];
   }
 }

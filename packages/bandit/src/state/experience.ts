@@ -91,6 +91,12 @@ export class Experience {
     return arm;
   }
 
+  /** Whether many rewards have spanned so much less than 1 that a rule made for clicks can hardly tell them apart. */
+  get hasNarrowRewards(): boolean {
+    const span = this.highestReward - this.lowestReward;
+    return this.clock >= 100 && span > 0 && span < 0.2;
+  }
+
   /** What an arm is taken to pay while it awaits its first reward. */
   get cautiousMean(): number {
     return this.clock > 0 ? this.lowestReward : 0;
