@@ -17,20 +17,21 @@ export interface Points {
 }
 
 const SAMPLE_ROWS = 31;
+/** Beside a cell that is this many times as far out, the squares of the other rows' distances would vanish. */
+const WIDEST_RANGE = 1e140;
 
-/** Each column's median in a sample of rows; or 0 where that is within `spreads` interquartile ranges of 0. */
-function chooseOrigin({ cells, rowCount, width }: Points, spreads: number): Float64Array {
+/** Each column's median and interquartile range, in a sample of rows. */
+function sampleColumns({ cells, rowCount, width }: Points): { median: number; spread: number }[] {
   const { view } = cells;
   const sample = new Float64Array(Math.min(SAMPLE_ROWS, rowCount));
   const step = rowCount / sample.length;
-  return new Float64Array(width).map((_, column) => {
+  return Array.from({ length: width }, (_, column) => {
     for (let place = 0; place < sample.length; place++) {
       sample[place] = view[Math.floor(place * step) * width + column];
     }
     sample.sort();
-    const median = sample[sample.length >> 1];
     const spread = sample[(3 * sample.length) >> 2] - sample[sample.length >> 2];
-    return Math.abs(median) > spreads * spread ? median : 0;
+    return { median: sample[sample.length >> 1], spread };
   });
 }
 
@@ -48,11 +49,19 @@ export function moveInto(arena: Arena, { cells, rowCount, width }: Points, { ori
   return extent(magnitudes.view).max;
 }
 
-/** Moves the points into a frame that suits them. A column within `spreads` of 0 is not shifted. */
+/** Moves the points into a frame that suits them. A column whose median is within `spreads` interquartile ranges of 0 is not shifted. */
 export function normalize(arena: Arena, points: Points, spreads = 0): Frame {
-  const origin = chooseOrigin(points, spreads);
+  const columns = sampleColumns(points);
+  const origin = Float64Array.from(columns, ({ median, spread }) =>
+    Math.abs(median) > spreads * spread ? median : 0,
+  );
   const magnitude = moveInto(arena, points, { origin, unit: 1 });
   if (magnitude === Infinity) throw overflowError("distances between the rows");
+  if (magnitude > WIDEST_RANGE && columns.every(({ spread }) => magnitude > WIDEST_RANGE * spread)) {
+    throw new RangeError(
+      `A cell lies ${magnitude.toPrecision(2)} from the rest of its column, which would erase the distances between the other rows. Does it stand for a missing value?`,
+    );
+  }
   const unit = powerOfTwoBelow(magnitude);
   moveInto(arena, points, { origin: new Float64Array(points.width), unit });
   return { origin, unit };

@@ -142,3 +142,16 @@ describe("hard input", () => {
     }
   });
 });
+
+test.each(["ward", "single", "average"] as const)(
+  "%s refuses a cell that would make all other heights 0",
+  (linkage) => {
+    const rows = [0, 1, 3, 7, 15, 31].map((x) => [x]);
+    expect(hierarchical({ linkage }).fit([...rows, [1e130]]).heights[0]).toBe(1);
+    expect(() => hierarchical({ linkage }).fit([...rows, [-1e200]])).toThrow(/1.0e\+200 from the rest/);
+    expect(hierarchical({ linkage }).fit(rows.map(([x]) => [1e200 * x])).heights[0] / 1e200).toBeCloseTo(
+      1,
+      12,
+    );
+  },
+);

@@ -213,3 +213,8 @@ describe("adjustedRandIndex", () => {
     expect(() => adjustedRandIndex([0, 1], [0])).toThrow(/labelsB has 1 value for 2 rows/);
   });
 });
+
+test("the elbow's shares hold where the inertias underflow", () => {
+  const { curve } = elbow([0, 2, 10, 12].map((x) => [1e-200 * x]));
+  expect(curve[1].explained).toBeCloseTo(100 / 104, 12);
+});

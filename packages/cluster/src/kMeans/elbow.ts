@@ -14,7 +14,7 @@ import {
 import { modelOf } from "./kMeans.js";
 import type { KMeansModel } from "./model.js";
 import { type KMeansOptions, kMeansRules, startCount } from "./options.js";
-import { FARTHEST_CENTER, loadProblem } from "./problem.js";
+import { FARTHEST_CENTER, type FramedProblem, loadProblem } from "./problem.js";
 import { type Problem, type Solution, solve } from "./solve.js";
 
 export interface ElbowOptions extends Omit<KMeansOptions, "nClusters" | "init">, FitOptions {
@@ -102,7 +102,10 @@ function formatCurve(curve: readonly ElbowPoint[], suggestedK: number): string {
   return lines.map((line, k) => (k === suggestedK ? `${line}  ← suggested` : line)).join("\n");
 }
 
-function describeCurve(inertias: readonly number[], sharpnesses: readonly (number | null)[]): ElbowPoint[] {
+/** Shares and ratios come from the inertias in the frame, which cannot underflow. */
+function describeCurve(framed: readonly number[], { points, restore }: FramedProblem): ElbowPoint[] {
+  const inertias = framed.map(restore);
+  const sharpnesses = sharpnessOf(framed, points.rowCount);
   const dropTo = (place: number) =>
     place > 0 && place < inertias.length ? inertias[place - 1] - inertias[place] : null;
   return inertias.map((inertia, place) => {
@@ -111,7 +114,7 @@ function describeCurve(inertias: readonly number[], sharpnesses: readonly (numbe
     return {
       k: place + 1,
       inertia,
-      explained: 1 - inertia / inertias[0] || 0,
+      explained: 1 - framed[place] / framed[0] || 0,
       drop,
       bend,
       sharpness: sharpnesses[place],
@@ -141,7 +144,7 @@ export function elbow(X: Features, options: Partial<ElbowOptions> = {}): Elbow {
       inertias.push(sum(solution.within));
       onProgress?.({ completed: solutions.length, total: most });
     }
-    const curve = describeCurve(inertias.map(problem.restore), sharpnessOf(inertias, rows.rowCount));
+    const curve = describeCurve(inertias, problem);
     const sharpest = curve.reduce((best, point) =>
       (point.sharpness ?? 0) > (best.sharpness ?? 0) ? point : best,
     );
