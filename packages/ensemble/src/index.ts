@@ -8,15 +8,19 @@ export type {
 export { type GradientBoostingRegressorModel, gradientBoostingRegressor } from "./boosting/regressor.js";
 export {
   extraTreesClassifier,
+  extraTreesClassifierPredictor,
   type ForestClassifierModel,
   randomForestClassifier,
+  randomForestClassifierPredictor,
 } from "./forest/classifiers.js";
 export type { ForestModel } from "./forest/forest.js";
 export type { ForestClassifierOptions, ForestOptions, ForestRegressorOptions } from "./forest/options.js";
 export {
   extraTreesRegressor,
+  extraTreesRegressorPredictor,
   type ForestRegressorModel,
   randomForestRegressor,
+  randomForestRegressorPredictor,
 } from "./forest/regressors.js";
 export {
   type AdaBoostClassifierModel,

@@ -9,7 +9,8 @@ let limit: number | undefined;
 export function memoryLimit(): number {
   limit ??= Math.min(
     ADDRESSABLE_BYTES,
-    nodeProcess()?.getBuiltinModule("node:os").totalmem() || Infinity,
+    // Deno would ask the user for permission.
+    (!("Deno" in globalThis) && nodeProcess()?.getBuiltinModule("node:os").totalmem()) || Infinity,
     nodeProcess()?.constrainedMemory?.() || Infinity,
   );
   return limit;

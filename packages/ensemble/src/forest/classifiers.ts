@@ -4,6 +4,7 @@ import {
   type FitOptions,
   type Label,
   Matrix,
+  type ModelType,
   type Target,
 } from "@ml/core";
 import {
@@ -41,26 +42,38 @@ type Fit = <Class extends Label>(
 ) => ForestClassifierModel<Class>;
 type Factory = LearnerFactory<"classification", ForestClassifierOptions, Fit, ForestClassifierModel>;
 
+const FORMAT_VERSION = 1;
+
+function createModel<Class extends Label>(
+  type: string,
+  forest: Forest,
+  classes: readonly Class[],
+): ForestClassifierModel<Class> {
+  const { trees, schema, oobOutputs } = forest;
+  const oobShape = [oobOutputs.length / classes.length, classes.length] as const;
+  return Object.freeze({
+    type,
+    ...describeForest(forest),
+    ...classifierMembers(classes, averagerOf(type, trees, schema)),
+    oobProba: oobOutputs.length > 0 ? new Matrix(oobOutputs.slice(), oobShape, classSchema(classes)) : null,
+    toJSON: () => saveModel({ type, formatVersion: FORMAT_VERSION }, { classes, ...packForest(forest) }),
+  });
+}
+
+function predictorOf(type: string): ModelType<ForestClassifierModel> {
+  return {
+    type,
+    formatVersion: FORMAT_VERSION,
+    load(saved) {
+      const { classes } = parseSaved(saved, { classes: v.pipe(savedLabels(), v.minLength(2)) });
+      return createModel(type, unpackForest(saved, classes.length), classes);
+    },
+  };
+}
+
 function defineForestClassifier(type: string, { cutsAtRandom }: { cutsAtRandom: boolean }): Factory {
-  const format = { type, formatVersion: 1 };
-
-  function createModel<Class extends Label>(
-    forest: Forest,
-    classes: readonly Class[],
-  ): ForestClassifierModel<Class> {
-    const { trees, schema, oobOutputs } = forest;
-    const oobShape = [oobOutputs.length / classes.length, classes.length] as const;
-    return Object.freeze({
-      type,
-      ...describeForest(forest),
-      ...classifierMembers(classes, averagerOf(type, trees, schema)),
-      oobProba: oobOutputs.length > 0 ? new Matrix(oobOutputs.slice(), oobShape, classSchema(classes)) : null,
-      toJSON: () => saveModel(format, { classes, ...packForest(forest) }),
-    });
-  }
-
   return defineLearner({
-    ...format,
+    ...predictorOf(type),
     origin,
     task: "classification",
     rules: forestClassifierRules(!cutsAtRandom),
@@ -69,12 +82,8 @@ function defineForestClassifier(type: string, { cutsAtRandom }: { cutsAtRandom: 
       (options): Fit =>
       (X, y, fitOptions = {}) => {
         const problem = readClassificationProblem(type, X, y, fitOptions, options);
-        return createModel(fitForest(problem, options, fitOptions, cutsAtRandom), problem.classes);
+        return createModel(type, fitForest(problem, options, fitOptions, cutsAtRandom), problem.classes);
       },
-    load(saved) {
-      const { classes } = parseSaved(saved, { classes: v.pipe(savedLabels(), v.minLength(2)) });
-      return createModel(unpackForest(saved, classes.length), classes);
-    },
   });
 }
 
@@ -88,3 +97,9 @@ export const randomForestClassifier: Factory = /* @__PURE__ */ defineForestClass
 export const extraTreesClassifier: Factory = /* @__PURE__ */ defineForestClassifier("extraTreesClassifier", {
   cutsAtRandom: true,
 });
+
+// For `loadModel`, in place of the learners, so that a bundle holds no code for fitting.
+export const randomForestClassifierPredictor: ModelType<ForestClassifierModel> =
+  /* @__PURE__ */ predictorOf("randomForestClassifier");
+export const extraTreesClassifierPredictor: ModelType<ForestClassifierModel> =
+  /* @__PURE__ */ predictorOf("extraTreesClassifier");

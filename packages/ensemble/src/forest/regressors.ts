@@ -1,4 +1,4 @@
-import type { Features, FitOptions, NumericTarget, RegressorModel } from "@ml/core";
+import type { Features, FitOptions, ModelType, NumericTarget, RegressorModel } from "@ml/core";
 import {
   defineLearner,
   type LearnerFactory,
@@ -30,24 +30,43 @@ export type ForestRegressorModel = ForestModel &
 type Fit = (X: Features, y: NumericTarget, options?: FitOptions) => ForestRegressorModel;
 type Factory = LearnerFactory<"regression", ForestRegressorOptions, Fit, ForestRegressorModel>;
 
+const FORMAT_VERSION = 1;
+
+function createModel(
+  type: string,
+  forest: Forest & { draws: Float64Array; rowWeight: number },
+): ForestRegressorModel {
+  const { trees, schema, draws, rowWeight, oobOutputs } = forest;
+  return Object.freeze({
+    type,
+    task: "regression",
+    ...describeForest(forest),
+    ...quantilePredictor(type, forest),
+    oobPrediction: oobOutputs.length > 0 ? oobOutputs.slice() : null,
+    predict: averagerOf(type, trees, schema),
+    toJSON: () =>
+      saveModel(
+        { type, formatVersion: FORMAT_VERSION },
+        { ...packForest(forest), rowWeight, draws: packDraws(trees, draws) },
+      ),
+  });
+}
+
+function predictorOf(type: string): ModelType<ForestRegressorModel> {
+  return {
+    type,
+    formatVersion: FORMAT_VERSION,
+    load(saved) {
+      const forest = unpackForest(saved);
+      const { draws, rowWeight } = parseSaved(saved, { draws: savedNumbers(), rowWeight: savedNumber() });
+      return createModel(type, { ...forest, rowWeight, draws: unpackDraws(forest.trees, draws) });
+    },
+  };
+}
+
 function defineForestRegressor(type: string, { cutsAtRandom }: { cutsAtRandom: boolean }): Factory {
-  const format = { type, formatVersion: 1 };
-
-  function createModel(forest: Forest & { draws: Float64Array; rowWeight: number }): ForestRegressorModel {
-    const { trees, schema, draws, rowWeight, oobOutputs } = forest;
-    return Object.freeze({
-      type,
-      task: "regression",
-      ...describeForest(forest),
-      ...quantilePredictor(type, forest),
-      oobPrediction: oobOutputs.length > 0 ? oobOutputs.slice() : null,
-      predict: averagerOf(type, trees, schema),
-      toJSON: () => saveModel(format, { ...packForest(forest), rowWeight, draws: packDraws(trees, draws) }),
-    });
-  }
-
   return defineLearner({
-    ...format,
+    ...predictorOf(type),
     origin,
     task: "regression",
     rules: forestRegressorRules(!cutsAtRandom),
@@ -56,13 +75,9 @@ function defineForestRegressor(type: string, { cutsAtRandom }: { cutsAtRandom: b
       (options): Fit =>
       (X, y, fitOptions = {}) =>
         createModel(
+          type,
           fitForest(readRegressionProblem(type, X, y, fitOptions), options, fitOptions, cutsAtRandom),
         ),
-    load(saved) {
-      const forest = unpackForest(saved);
-      const { draws, rowWeight } = parseSaved(saved, { draws: savedNumbers(), rowWeight: savedNumber() });
-      return createModel({ ...forest, rowWeight, draws: unpackDraws(forest.trees, draws) });
-    },
   });
 }
 
@@ -75,3 +90,9 @@ export const randomForestRegressor: Factory = /* @__PURE__ */ defineForestRegres
 export const extraTreesRegressor: Factory = /* @__PURE__ */ defineForestRegressor("extraTreesRegressor", {
   cutsAtRandom: true,
 });
+
+// For `loadModel`, in place of the learners, so that a bundle holds no code for fitting.
+export const randomForestRegressorPredictor: ModelType<ForestRegressorModel> =
+  /* @__PURE__ */ predictorOf("randomForestRegressor");
+export const extraTreesRegressorPredictor: ModelType<ForestRegressorModel> =
+  /* @__PURE__ */ predictorOf("extraTreesRegressor");
