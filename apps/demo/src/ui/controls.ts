@@ -69,3 +69,8 @@ export function checkbox(label: string, checked = false): Control<boolean> {
 export function button(label: string, onclick: () => void, attributes: Attributes = {}): HTMLButtonElement {
   return h("button", { type: "button", onclick, ...attributes }, label);
 }
+
+export function textInput(label: string, attributes: Attributes = {}): Control<string> {
+  const input = h("input", { type: "text", autocomplete: "off", spellcheck: "false", ...attributes });
+  return control(field(label, input), () => input.value);
+}

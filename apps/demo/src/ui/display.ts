@@ -1,3 +1,4 @@
+import { formatNumber as toDigits } from "@ml/plot";
 import { type Child, h } from "./dom.js";
 
 export function messageOf(error: unknown): string {
@@ -10,13 +11,7 @@ export function notice(kind: "error" | "warning" | "info", ...children: Child[])
 
 /** Whole numbers in full, and others to four significant digits or to their whole part. */
 export function formatNumber(value: number): string {
-  if (Number.isNaN(value)) return "";
-  const size = Math.abs(value);
-  if (size !== 0 && (size < 1e-4 || size >= 1e15)) return value.toExponential(2);
-  return value.toLocaleString(
-    "en",
-    size >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 4 },
-  );
+  return Number.isNaN(value) ? "" : toDigits(value, 4);
 }
 
 /** A table that scrolls sideways, also by keyboard. Columns that hold numbers are set to the right. */

@@ -1,5 +1,5 @@
 /** Functions that run in a worker. Each takes one input, and may report progress as it goes. */
-export type Jobs = Record<string, (input: never, report: (progress: never) => void) => unknown>;
+export type Jobs = Record<string, (input: never, report: (progress: unknown) => void) => unknown>;
 
 export interface Request {
   readonly id: number;

@@ -1,0 +1,61 @@
+import {
+  alignToSchema,
+  comparePlanned,
+  predictionColumns,
+  type TrainedModel,
+  type TrainingPlan,
+  type TrainingReport,
+  trainModel,
+} from "@ml/auto";
+import { trainingHtml } from "@ml/auto/report";
+import { trainingCode } from "../code.js";
+import type { TrainingRecipe } from "../recipe.js";
+import { resultsCsv } from "./predicting.js";
+import { type Dataset, planFor } from "./reading.js";
+import type { Run, RunProgress } from "./run.js";
+import { trainingCharts } from "./trainingCharts.js";
+
+type OnProgress = (progress: RunProgress) => void;
+
+async function fit(
+  plan: TrainingPlan,
+  recipe: TrainingRecipe,
+  onProgress: OnProgress,
+): Promise<TrainedModel> {
+  onProgress({ stage: recipe.kind === "train" ? "scoring" : "comparing" });
+  if (recipe.kind === "train") return trainModel(plan, { ...recipe.options, onProgress });
+  const comparison = await comparePlanned(plan, { ...recipe.options, onProgress });
+  return { ...comparison, model: comparison.bestModel };
+}
+
+export async function runTraining(
+  dataset: Dataset,
+  recipe: TrainingRecipe,
+  onProgress: OnProgress,
+): Promise<Run<TrainedModel["model"], TrainingReport>> {
+  const { source, table, read, warnings } = dataset;
+  const plan = planFor(dataset, recipe.goal);
+  const trained = await fit(plan, recipe, onProgress);
+  const { model, report } = trained;
+  const spellsClasses = table.columnType(plan.target) === "number" && typeof plan.y[0] === "string";
+  const predictAll = () =>
+    predictionColumns(model, alignToSchema(table, model.schema), {
+      probabilities: true,
+      onWarning: () => {},
+    });
+  return {
+    model,
+    report,
+    X: plan.X,
+    code: trainingCode(source, recipe, report, spellsClasses),
+    charts: trainingCharts(plan, trained),
+    downloads: [
+      { label: "Predictions", suffix: "-predictions.csv", write: () => resultsCsv(predictAll(), read) },
+      {
+        label: "Report",
+        suffix: "-report.html",
+        write: () => trainingHtml(plan, trained, { source: source.file.name, warnings }),
+      },
+    ],
+  };
+}

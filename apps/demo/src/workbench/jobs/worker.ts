@@ -1,0 +1,4 @@
+import { serve } from "../../worker/serve.js";
+import { jobs } from "./index.js";
+
+serve(jobs);

@@ -1,0 +1,145 @@
+import type { ClusteringReport, HeldOutScores, LeaderboardRow, MetricName, TrainingReport } from "@ml/auto";
+import type { Schema } from "@ml/core";
+import { countOf } from "@ml/core/authoring";
+import { button } from "../../ui/controls.js";
+import { dataTable, figures, formatNumber } from "../../ui/display.js";
+import { type Child, fill, h } from "../../ui/dom.js";
+import { download } from "../../ui/files.js";
+import type { Engine } from "../engine.js";
+import { formatCell } from "../formatCell.js";
+import type { Outcome } from "../jobs/index.js";
+import { formatOptions } from "../learnerOptions.js";
+import { FAMILY_TITLES, METRIC_TITLES } from "../wording.js";
+import { chartGrid } from "./chartView.js";
+import { errorNotice, warningNotices } from "./notices.js";
+
+type Adjust = (candidate: LeaderboardRow) => void;
+
+const MOST_CLUSTERS_SHOWN = 50;
+const MOST_COLUMNS_SHOWN = 20;
+
+const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+
+function formatScore(metric: MetricName, score: number | null | undefined): string {
+  if (score === null || score === undefined) return "n/a";
+  if (metric === "rmse") return formatNumber(score);
+  return metric === "accuracy" ? percent(score) : score.toFixed(3).replace(/^-(?=0\.000)/, "");
+}
+
+function heldOutView(heldOut: HeldOutScores | null): Child {
+  if (!heldOut) return h("p", { class: "muted" }, "No rows were held out, so there are no scores.");
+  const { scores, testRowCount, confusionMatrix } = heldOut;
+  const constant = confusionMatrix ? "the commonest class" : "the mean";
+  return [
+    figures(
+      scores.map(({ metric, model, baseline }) => [
+        METRIC_TITLES[metric],
+        formatScore(metric, model),
+        `baseline ${formatScore(metric, baseline)}`,
+      ]),
+    ),
+    h(
+      "p",
+      { class: "muted small" },
+      `Scores on ${countOf(testRowCount, "held-out row")}. The baseline always predicts ${constant}.`,
+    ),
+  ];
+}
+
+function leaderboardView({ leaderboard, task, foldCount = 0 }: TrainingReport, adjust: Adjust): Child {
+  if (!leaderboard) return undefined;
+  const [loss, other] =
+    task === "regression" ? (["rmse", "r2"] as const) : (["logLoss", "accuracy"] as const);
+  const rows = leaderboard.map((row) => {
+    const title = FAMILY_TITLES.get(row.model);
+    const details = row.error === undefined ? formatOptions(row.options) : `failed: ${row.error}`;
+    return [
+      row.rank ?? "",
+      h("div", { class: "candidate" }, title ?? "Baseline", " ", h("small", { class: "muted" }, details)),
+      [
+        formatScore(loss, row[loss]),
+        h("small", { class: "muted" }, ` ± ${formatScore(loss, row[`${loss}Sd`])}`),
+      ],
+      formatScore(other, row[other]),
+      title &&
+        button("Adjust", () => adjust(row), { class: "link", "aria-label": `Adjust ${title} ${details}` }),
+    ];
+  });
+  const table = dataTable(
+    "Leaderboard",
+    ["Rank", "Candidate", METRIC_TITLES[loss], METRIC_TITLES[other], "By hand"],
+    rows,
+  );
+  table.classList.add("leaderboard");
+  const about = `The mean and deviation over ${countOf(foldCount, "fold")}, without the held-out rows.`;
+  return [h("div", {}, h("h3", {}, "Leaderboard"), h("p", { class: "muted small" }, about)), table];
+}
+
+function qualityView({ clusters, silhouette, betweenShare }: ClusteringReport): HTMLElement {
+  const noise = clusters.find(({ cluster }) => cluster < 0);
+  const count = String(clusters.length - (noise ? 1 : 0));
+  return figures([
+    ["Clusters", count, noise && `and ${countOf(noise.size, "row")} of noise`],
+    ["Silhouette", silhouette?.mean.toFixed(3) ?? "n/a", "near 1: well apart"],
+    ...(betweenShare === null
+      ? []
+      : [["Between clusters", percent(betweenShare), "of the sum of squares"] as const]),
+  ]);
+}
+
+function profilesView({ clusters, separatingColumns }: ClusteringReport, schema: Schema): Child {
+  const types = new Map(schema.columns.map(({ name, type }) => [name, type]));
+  const names = separatingColumns.slice(0, MOST_COLUMNS_SHOWN);
+  const largest = clusters.toSorted((a, b) => b.size - a.size).slice(0, MOST_CLUSTERS_SHOWN);
+  const rows = largest.map(({ cluster, size, typical }) => [
+    cluster < 0 ? "noise" : String(cluster),
+    size,
+    ...names.map((name) => formatCell(typical[name], types.get(name) ?? "category", formatNumber)),
+  ]);
+  const about = "The mean or the commonest level, from the largest cluster and the column that differs most.";
+  return [
+    h("div", {}, h("h3", {}, "What each cluster is like"), h("p", { class: "muted small" }, about)),
+    dataTable("Clusters", ["Cluster", "Rows", ...names], rows),
+  ];
+}
+
+function downloadsView(engine: Engine, labels: readonly string[]): HTMLElement {
+  const problem = h("div");
+  async function save(place: number): Promise<void> {
+    buttons[place].ariaBusy = "true";
+    fill(problem, await engine.run("download", place).then((file) => void download(file), errorNotice));
+    buttons[place].ariaBusy = "false";
+  }
+  const buttons = labels.map((label, place) =>
+    button(label, () => save(place), { class: "download", "aria-label": `Download ${label}` }),
+  );
+  return h("div", { class: "stack" }, h("div", { class: "row" }, buttons), problem);
+}
+
+function headline(outcome: Outcome): Child {
+  if (outcome.kind === "clustering") {
+    return [h("h2", {}, "Clusters"), h("p", { class: "muted small" }, `${outcome.report.description}.`)];
+  }
+  const { model, target, learnerOptions, rowCount } = outcome.report;
+  const about = [formatOptions(learnerOptions), `fitted on all ${countOf(rowCount, "row")}`].filter(Boolean);
+  return [
+    h("h2", {}, `${FAMILY_TITLES.get(model)} for ${target}`),
+    h("p", { class: "muted small" }, about.join(" · ")),
+  ];
+}
+
+export function resultsView(engine: Engine, outcome: Outcome, adjust: Adjust): Child {
+  const isTraining = outcome.kind === "training";
+  return [
+    h(
+      "div",
+      { class: "row spread" },
+      h("div", { class: "headline" }, headline(outcome)),
+      downloadsView(engine, outcome.downloads),
+    ),
+    isTraining ? heldOutView(outcome.report.heldOut) : qualityView(outcome.report),
+    warningNotices(outcome.report.warnings),
+    chartGrid(engine, outcome.charts.slice(0, 2)),
+    isTraining ? leaderboardView(outcome.report, adjust) : profilesView(outcome.report, outcome.model.schema),
+  ];
+}
