@@ -133,3 +133,9 @@ it.each<[() => unknown, string]>([
 ])("refuses bad input %#", (call, message) => {
   expect(call).toThrow(message);
 });
+
+it("keeps the precision of small errors under tiny weights, and of tiny errors beside huge values", () => {
+  expect(rmse([3e-10, -3e-10], [0, 0], { weights: [1e-300, 1e-300] }) / 3e-10).toBeCloseTo(1, 12);
+  expect(mae(Float64Array.of(1e300, 4e-300), Float64Array.of(1e300, 0)) / 2e-300).toBeCloseTo(1, 12);
+  expect(() => rmse(Float64Array.of(1, Number.NaN), [1, 2])).toThrow("Row 1: truth is missing.");
+});

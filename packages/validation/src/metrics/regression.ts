@@ -15,8 +15,8 @@ interface Compared {
   readonly weights?: Float64Array;
 }
 
-/** Terms that underflow to 0 are too small to matter to a mean above this. */
-const LEAST_SAFE_MEAN = 1e-100;
+/** Terms that underflow to 0 are too small to matter to a sum above this. */
+const LEAST_SAFE_SUM = 1e-100;
 
 /** Finite doubles are read in place, since a copy would take longer than the metric. */
 function viewNumbers(values: NumericTarget, name: string): Float64Array {
@@ -41,27 +41,28 @@ function compare(
 /** The difference of two halves cannot overflow. */
 const halfError = (actual: number, predicted: number) => Math.abs(actual / 2 - predicted / 2);
 
-/** The weighted mean of (scale × half error) to the power. */
-function meanPower({ actual, predicted, weights }: Compared, power: 1 | 2, scale: number): number {
+/** The weighted sum of (scale × half error) to the power. */
+function sumOfPowers({ actual, predicted, weights }: Compared, power: 1 | 2, scale: number): number {
   let total = 0;
   for (let row = 0; row < actual.length; row++) {
     const error = scale * halfError(actual[row], predicted[row]);
     const term = power === 2 ? error * error : error;
     total += weights ? weights[row] * term : term;
   }
-  return total / (weights ? sum(weights) : actual.length);
+  return total;
 }
 
 /** Half the mean, or the root mean square, of the errors. If they are extreme, the largest becomes their unit. */
 function halfTypicalError(compared: Compared, power: 1 | 2): number {
-  const root = power === 2 ? Math.sqrt : Math.abs;
-  const mean = meanPower(compared, power, 1);
-  if (mean > LEAST_SAFE_MEAN && mean < Infinity) return root(mean);
-  const { actual, predicted } = compared;
+  const { actual, predicted, weights } = compared;
+  const totalWeight = weights ? sum(weights) : actual.length;
+  const root = (mean: number) => (power === 2 ? Math.sqrt(mean) : mean);
+  const total = sumOfPowers(compared, power, 1);
+  if (total > LEAST_SAFE_SUM && total / totalWeight < Infinity) return root(total / totalWeight);
   const unit = powerOfTwoBelow(
     actual.reduce((largest, value, row) => Math.max(largest, halfError(value, predicted[row])), 0),
   );
-  return unit * root(meanPower(compared, power, 1 / unit));
+  return unit * root(sumOfPowers(compared, power, 1 / unit) / totalWeight);
 }
 
 /** The root of the mean squared error, in the units of the target. */
