@@ -9,6 +9,11 @@ export interface ConnectionOptions {
   readonly onNotice?: Notify;
 }
 
+export function readNotify(onNotice: unknown = console.warn): Notify {
+  if (typeof onNotice === "function") return onNotice as Notify;
+  throw new TypeError(`onNotice must be a function, not ${describeValue(onNotice)}.`);
+}
+
 export function toMilliseconds(name: string, seconds: unknown, mayBeInfinite = false): number {
   if (typeof seconds === "number" && seconds >= 0.1 && (mayBeInfinite || seconds <= 1e9))
     return Math.round(1000 * seconds);

@@ -127,3 +127,10 @@ test("jobs, tasks and results are checked as they are read", async () => {
   expect(() => readTask({ id: "b", learner: 0, fold: 0 }, "a", job)).toThrow("id is not valid");
   expect(() => resultReader()(serialize({ id: "a" }))).toThrow("warnings is not valid");
 });
+
+test("options of the wrong kind are refused before anything connects", async () => {
+  const url = `redis://127.0.0.1:${await freePort()}`;
+  expect(() => redisExecutor({ url, onNotice: null as never })).toThrow("onNotice must be a function");
+  await expect(startWorker({ url, onNotice: 5 as never })).rejects.toThrow("onNotice must be a function");
+  await expect(startWorker({ url, learners: "own.js" as never })).rejects.toThrow("learners must be a list");
+});

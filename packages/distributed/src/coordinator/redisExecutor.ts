@@ -1,7 +1,7 @@
 import { checkOptionNames } from "@ml/core/authoring";
 import { type Executor, jobId } from "@ml/validation";
 import { libraryVersion } from "../libraryVersion.js";
-import { type ConnectionOptions, requireOptionsObject, toMilliseconds } from "../options.js";
+import { type ConnectionOptions, readNotify, requireOptionsObject, toMilliseconds } from "../options.js";
 import { readAddress } from "../redis/address.js";
 import { Link } from "../redis/link.js";
 import { RedisSession } from "./redisSession.js";
@@ -17,7 +17,8 @@ export interface RedisExecutorOptions extends ConnectionOptions {
 export function redisExecutor(options: RedisExecutorOptions): Executor {
   requireOptionsObject("redisExecutor", options);
   checkOptionNames("redisExecutor", ["url", "onNotice", "waitSeconds", "keepSeconds"], options);
-  const { url, onNotice: notify = console.warn, waitSeconds = 60, keepSeconds = 86_400 } = options;
+  const { url, onNotice, waitSeconds = 60, keepSeconds = 86_400 } = options;
+  const notify = readNotify(onNotice);
   const address = readAddress(url);
   const settings = {
     notify,

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { checkOptionNames, countOf, describeValue, threadsToUse } from "@ml/core/authoring";
 import { libraryVersion } from "../libraryVersion.js";
-import { type ConnectionOptions, requireOptionsObject, toMilliseconds } from "../options.js";
+import { type ConnectionOptions, readNotify, requireOptionsObject, toMilliseconds } from "../options.js";
 import { readAddress } from "../redis/address.js";
 import { Link } from "../redis/link.js";
 import { channelOf } from "../redis/presence.js";
@@ -30,15 +30,12 @@ const CLOSE_MILLISECONDS = 3000;
 export async function startWorker(options: WorkerOptions): Promise<RunningWorker> {
   requireOptionsObject("startWorker", options);
   checkOptionNames("startWorker", ["url", "onNotice", "threads", "lockSeconds", "learners"], options);
-  const {
-    url,
-    onNotice: notify = console.warn,
-    threads = threadsToUse(),
-    lockSeconds = 15,
-    learners = [],
-  } = options;
+  const { url, onNotice, threads = threadsToUse(), lockSeconds = 15, learners = [] } = options;
   if (!Number.isInteger(threads) || threads < 1)
     throw new RangeError(`threads must be a whole number from 1 up, not ${describeValue(threads)}.`);
+  if (!Array.isArray(learners))
+    throw new TypeError(`learners must be a list of files, not ${describeValue(learners)}.`);
+  const notify = readNotify(onNotice);
   const lockMilliseconds = toMilliseconds("lockSeconds", lockSeconds);
   const version = libraryVersion();
   const link = new Link(readAddress(url), notify);
