@@ -67,7 +67,7 @@ browserTest("a slider that is dragged ends on its last value, with R's result", 
   const page = await openApp("#/tour/multiple-regression");
   expect((await settled(page)).figures["Columns kept"]).toBe("6");
 
-  await page.getByLabel("Significance level").evaluate((slider: HTMLInputElement) => {
+  await page.getByLabel("Significance").evaluate((slider: HTMLInputElement) => {
     for (const position of [4, 3, 5, 0, 1]) {
       slider.valueAsNumber = position;
       slider.dispatchEvent(new Event("input", { bubbles: true }));

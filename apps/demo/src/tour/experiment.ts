@@ -18,7 +18,7 @@ function sizesIn(charts: HTMLElement): Sizes {
   const full = Math.max(NARROWEST_CHART, Math.floor(charts.getBoundingClientRect().width));
   const gap = Number.parseFloat(getComputedStyle(charts).columnGap);
   const half = full < NARROWEST_PAIR ? full : Math.floor((full - gap) / 2);
-  return { half: { width: half, height: CHART_HEIGHT }, full: { width: full } };
+  return { half: { width: half, height: Math.min(half, CHART_HEIGHT) }, full: { width: full } };
 }
 
 /** The places for an outcome's parts. They stay while the outcomes change, and so keep focus and state. */
@@ -90,7 +90,10 @@ export function experiment(step: Step, signal: AbortSignal, onRun: (call: Call) 
     isRunning = false;
   }
 
-  const resizing = new ResizeObserver(catchUp);
+  const resizing = new ResizeObserver(() => {
+    // A window can collapse for a moment, as it does for a screenshot of the whole page.
+    if (view.charts.clientWidth > NARROWEST_CHART / 2) catchUp();
+  });
   resizing.observe(view.charts);
   signal.addEventListener("abort", () => resizing.disconnect());
 

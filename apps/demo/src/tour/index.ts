@@ -33,7 +33,7 @@ function overview(isLost: boolean): HTMLElement {
       {},
       `Classical machine learning in ${steps.length} short steps. Each says how a method works, fits it in your browser as you move the controls, and shows the code that ran. `,
       h("a", { href: addressOf(steps[0]) }, "Start at the beginning"),
-      ", or anywhere.",
+      ".",
     ),
     h("div", { class: "tour-overview" }, chapterLists(entry, "card")),
   );

@@ -36,7 +36,7 @@ const nearestNeighbours: Step<neighbours.Settings> = {
       { value: "uniform", label: "Equal" },
       { value: "distance", label: "By closeness" },
     ]),
-    noise: slider("Noise in the data", { min: 0.05, max: 0.5, step: 0.05, value: 0.3 }),
+    noise: slider("Noise", { min: 0.05, max: 0.5, step: 0.05, value: 0.3 }),
   }),
 };
 

@@ -13,9 +13,9 @@ const crossValidation: Step<validation.Settings> = {
     "The tree is perfect on its training rows, and the worst of the three on held-out ones. With more folds each is smaller, so their scores scatter, but the mean hardly moves.",
   controls: () => ({
     learner: select("Model", [
-      { value: "tree", label: "Decision tree" },
-      { value: "neighbours", label: "Nearest neighbours" },
-      { value: "logistic", label: "Logistic regression" },
+      { value: "tree", label: "Tree" },
+      { value: "neighbours", label: "Neighbours" },
+      { value: "logistic", label: "Logistic" },
     ]),
     folds: slider("Folds", { min: 2, max: 20, value: 10 }),
     repeats: slider("Repeats", { min: 1, max: 5, value: 1 }),
@@ -31,9 +31,9 @@ const gridSearch: Step<grid.Settings> = {
   experiment:
     "Make the grid finer. The good values form a broad ridge, along which a larger C makes up for a smaller gamma, so a coarse grid does nearly as well.",
   controls: () => ({
-    size: slider("Values of each option", { min: 3, max: 9, step: 2, value: 5 }),
+    size: slider("Grid size", { min: 3, max: 9, step: 2, value: 5 }),
     folds: slider("Folds", { min: 2, max: 10, value: 5 }),
-    noise: slider("Noise in the data", { min: 0.1, max: 0.5, step: 0.05, value: 0.3 }),
+    noise: slider("Noise", { min: 0.1, max: 0.5, step: 0.05, value: 0.3 }),
   }),
 };
 

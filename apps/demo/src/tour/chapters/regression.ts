@@ -37,7 +37,7 @@ const multipleRegression: Step<multiple.Settings> = {
   experiment:
     "At a level of 0.99, all six columns stay in this model of a car's miles per gallon. Lower it to the usual 0.05: the four whose intervals cross 0 go, and the adjusted R² is no worse.",
   controls: () => ({
-    significance: ladder("Significance level", [0.01, 0.05, 0.1, 0.25, 0.5, 0.99], 0.99),
+    significance: ladder("Significance", [0.01, 0.05, 0.1, 0.25, 0.5, 0.99], 0.99),
   }),
 };
 

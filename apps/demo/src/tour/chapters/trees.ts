@@ -15,7 +15,7 @@ const decisionTrees: Step<tree.Settings> = {
     "Two questions nearly tell the species apart. Go deeper, and the tree builds boxes around single birds, unless you ask for more rows in a leaf.",
   controls: () => ({
     maxDepth: slider("Depth", { min: 1, max: 6, value: 2 }),
-    minSamplesLeaf: ladder("Fewest rows in a leaf", [1, 2, 5, 10, 20, 40], 1),
+    minSamplesLeaf: ladder("Smallest leaf", [1, 2, 5, 10, 20, 40], 1),
     criterion: select("Impurity", [
       { value: "gini", label: "Gini" },
       { value: "entropy", label: "Entropy" },
@@ -34,7 +34,7 @@ const bagging: Step<bag.Settings> = {
   controls: () => ({
     nEstimators: ladder("Trees", [1, 2, 5, 10, 20, 50, 100], 50),
     maxDepth: slider("Depth", { min: 1, max: 12, value: 10 }),
-    maxSamples: slider("Sample, as a share", { min: 0.1, max: 1, step: 0.1, value: 0.4 }),
+    maxSamples: slider("Sample share", { min: 0.1, max: 1, step: 0.1, value: 0.4 }),
   }),
 };
 
@@ -48,8 +48,8 @@ const randomForests: Step<forest.Settings> = {
     "Try all six columns at each split, which is plain bagging, and then only one. Importance, a column's share of the error that the splits removed, spreads more evenly over columns that carry much the same news.",
   controls: () => ({
     nEstimators: ladder("Trees", [20, 50, 100, 200, 500], 100),
-    columnsTried: slider("Columns for a split", { min: 1, max: 6, value: 2 }),
-    minSamplesLeaf: ladder("Fewest rows in a leaf", [1, 2, 5, 10, 20, 40], 1),
+    columnsTried: slider("Columns tried", { min: 1, max: 6, value: 2 }),
+    minSamplesLeaf: ladder("Smallest leaf", [1, 2, 5, 10, 20, 40], 1),
   }),
 };
 

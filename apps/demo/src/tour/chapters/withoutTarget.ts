@@ -48,8 +48,8 @@ const principalComponents: Step<components.Settings> = {
   experiment:
     "One component of the four already classifies most of the irises. Stop scaling, and petal length, which varies most in centimetres, takes over the first component.",
   controls: () => ({
-    nComponents: slider("Components kept", { min: 1, max: 4, value: 2 }),
-    scale: checkbox("Scale the columns", true),
+    nComponents: slider("Components", { min: 1, max: 4, value: 2 }),
+    scale: checkbox("Scale first", true),
   }),
 };
 
@@ -58,14 +58,14 @@ const bandits: Step<bandit.Settings> = {
   title: "Bandits",
   summary: "Learn which choice pays while you choose, and beat picking at random.",
   method:
-    "Five advertisements have unknown click rates, and each visitor sees one. Choosing at random, as an A/B test does, keeps showing the losers. A bandit shifts toward the winner as it learns. Thompson sampling draws a plausible rate for each and shows the highest. UCB shows the one whose rate could be highest. Epsilon-greedy shows the best so far, but explores one time in ten. Regret is the clicks lost against always showing the best.",
+    "Five advertisements have unknown click rates, and each visitor sees one. Choosing at random, as an A/B test does, keeps showing the losers. A bandit shifts toward the winner as it learns. Thompson sampling draws a plausible rate for each and shows the highest. UCB shows the one with the highest upper confidence bound. ε-greedy shows the best so far, but explores one time in ten. Regret is the clicks lost against always showing the best.",
   experiment:
     "Random choice piles up regret in a straight line, and a bandit's curve flattens. Bring D's rate down near E's 0.12: the bandit takes longer to decide, but its mistakes cost less.",
   controls: () => ({
     policy: select("Policy", [
-      { value: "thompson", label: "Thompson sampling" },
-      { value: "ucb", label: "Upper confidence bound" },
-      { value: "epsilonGreedy", label: "Epsilon-greedy" },
+      { value: "thompson", label: "Thompson" },
+      { value: "ucb", label: "UCB" },
+      { value: "epsilonGreedy", label: "ε-greedy" },
     ]),
     rounds: ladder("Visitors", [200, 500, 1000, 2000, 5000, 10000, 20000], 5000),
     bestRate: slider("Click rate of D", { min: 0.13, max: 0.4, step: 0.01, value: 0.2 }),

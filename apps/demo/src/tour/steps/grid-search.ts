@@ -19,9 +19,8 @@ export async function run({ size, folds, noise }: Settings, { half }: Sizes): Pr
 
   return {
     figures: {
-      "Best C": search.bestParams.C,
-      "Best gamma": search.bestParams.gamma,
-      "Cross-validated accuracy": search.bestScore,
+      "Best C and gamma": `${search.bestParams.C}, ${search.bestParams.gamma}`,
+      "Accuracy over folds": search.bestScore,
       "Test accuracy": accuracy(yTest, search.bestModel.predict(XTest)),
     },
     charts: [

@@ -14,7 +14,7 @@ export function run({ nClusters, linkage }: Settings, { half }: Sizes): Outcome 
 
   return {
     figures: {
-      "Cluster sizes": tree.sizes.join(", "),
+      "Rows in the smallest cluster": Math.min(...tree.sizes),
       // 1 if the clusters are the species, which the method never saw, and about 0 if they are unrelated.
       "Agreement with species": adjustedRandIndex(tree.labels, penguins.column("species")),
     },
