@@ -59,6 +59,7 @@ for (const setUp of setUps) {
       expect(after.charts.join() !== before.charts.join(), `${id} redraws`).toBe(true);
       expect(Object.values(after.figures), id).not.toContain("");
     } while (await goOn(page));
+    expect(page.workers()).toHaveLength(1);
     expect(visited.toSorted()).toEqual(stepIds.toSorted());
   });
 }

@@ -31,7 +31,7 @@ const nearestNeighbours: Step<neighbours.Settings> = {
   experiment:
     "Set k to 1. Every training row is its own neighbour, so the training accuracy is perfect, and tells you nothing. Then raise k until the moons blur.",
   controls: () => ({
-    nNeighbors: ladder("Neighbours, k", [1, 3, 5, 9, 15, 25, 51, 101, 151], 9),
+    nNeighbors: ladder("Neighbours, k", [1, 3, 5, 9, 15, 25, 51, 101], 9),
     weights: select("Votes", [
       { value: "uniform", label: "Equal" },
       { value: "distance", label: "By closeness" },

@@ -46,9 +46,9 @@ const polynomialRegression: Step<polynomial.Settings> = {
   title: "Polynomial regression",
   summary: "Bend the line, and meet overfitting.",
   method:
-    "Give least squares the columns x, x², x³ and so on, and it fits a curve. Each further degree can only lower the error on the training rows. The error on new rows falls while the curve learns the shape, and rises once it starts to follow the noise. That is overfitting.",
+    "Give least squares the columns x, x², x³ and so on, and it fits a curve. Each further degree can only lower the error on the training rows, measured here as the root of the mean squared error, or RMSE. The error on new rows falls while the curve learns the shape, and rises once it starts to follow the noise. That is overfitting.",
   experiment:
-    "Raise the degree until the test error turns upward and the band flares at the ends. Then add rows: more data supports a more flexible curve.",
+    "Raise the degree until the curve wriggles between the points and the test error turns upward. Then add rows: more data supports a more flexible curve.",
   controls: () => ({
     degree: slider("Degree", { min: 1, max: 14, value: 5 }),
     rows: ladder("Training rows", [30, 40, 60, 100, 200, 400], 30),

@@ -12,7 +12,7 @@ const decisionTrees: Step<tree.Settings> = {
   method:
     "A tree tries every threshold in every column, and splits the rows where the two sides come out purest. Then it does the same within each side. A leaf predicts the commonest class of its rows, so the regions are boxes. Units do not matter, so nothing needs scaling.",
   experiment:
-    "Two questions nearly tell the species apart. Go deeper, and the tree builds boxes around single birds, unless you ask for more rows in a leaf.",
+    "Two questions nearly tell the species apart. Go deeper: the tree carves out boxes for a few odd birds, and the test accuracy slips. Larger leaves hold it back.",
   controls: () => ({
     maxDepth: slider("Depth", { min: 1, max: 6, value: 2 }),
     minSamplesLeaf: ladder("Smallest leaf", [1, 2, 5, 10, 20, 40], 1),
@@ -58,7 +58,7 @@ const gradientBoosting: Step<boosting.Settings> = {
   title: "Gradient boosting",
   summary: "Small trees, each correcting those before it.",
   method:
-    "Boosting starts from the mean. Each round fits a small tree to the errors that remain, and adds a fraction of it, the learning rate. Unlike a forest, it can have too many trees: the training loss falls without end, but the loss on validation rows turns upward once the errors that remain are noise.",
+    "Boosting starts from the mean. Each round fits a small tree to the errors that remain, and adds a fraction of it, the learning rate. Unlike a forest, it can have too many trees: the training loss keeps falling, but the loss on validation rows turns upward once the errors that remain are noise.",
   experiment:
     "Start at 1 round, and watch the curve grow out of a flat line. A high learning rate gets there sooner, and overfits sooner.",
   controls: () => ({

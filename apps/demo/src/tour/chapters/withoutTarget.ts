@@ -60,7 +60,7 @@ const bandits: Step<bandit.Settings> = {
   method:
     "Five advertisements have unknown click rates, and each visitor sees one. Choosing at random, as an A/B test does, keeps showing the losers. A bandit shifts toward the winner as it learns. Thompson sampling draws a plausible rate for each and shows the highest. UCB shows the one with the highest upper confidence bound. ε-greedy shows the best so far, but explores one time in ten. Regret is the clicks lost against always showing the best.",
   experiment:
-    "Random choice piles up regret in a straight line, and a bandit's curve flattens. Bring D's rate down near E's 0.12: the bandit takes longer to decide, but its mistakes cost less.",
+    "Random choice piles up regret in a straight line, while a bandit's slows as it learns. Bring D's rate down near E's 0.12: the bandit takes longer to decide, but its mistakes cost less.",
   controls: () => ({
     policy: select("Policy", [
       { value: "thompson", label: "Thompson" },

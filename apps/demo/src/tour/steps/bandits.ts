@@ -19,7 +19,7 @@ export function run({ policy, rounds, bestRate, seed }: Settings, { half, full }
     figures: {
       "Clicks with the bandit": learning.totalReward,
       "Clicks at random": random.totalReward,
-      "Clicks with D alone": learning.bestArmReward,
+      "Expected from D alone": learning.bestArmReward,
     },
     charts: [
       regretPlot({ [policy]: learning, random }, half),

@@ -13,7 +13,7 @@ export function run({ nNeighbors, weights, noise }: Settings, { half }: Sizes): 
   const learner = knnClassifier({ nNeighbors, weights });
   const model = learner.fit(XTrain, yTrain);
 
-  const counts = [1, 3, 5, 9, 15, 25, 51, 101, 151];
+  const counts = [1, 3, 5, 9, 15, 25, 51, 101];
   const others = counts.map((k) => learner.with({ nNeighbors: k }).fit(XTrain, yTrain));
   const curves = {
     training: { x: counts, y: others.map((other) => accuracy(yTrain, other.predict(XTrain))) },
