@@ -9,9 +9,9 @@ import {
   readNumbers,
 } from "@ml/core/authoring";
 import { origin } from "../origin.js";
-import { type AlphaScore, scoreAlphas } from "../solvers/crossValidation.js";
-import { fitPath, isWide, type PenalizedFit, type PenaltyKind } from "../solvers/penalized.js";
+import { fitPath, isWide, type PenaltyKind } from "../solvers/penalized.js";
 import type { RegressionProblem } from "../solvers/rows.js";
+import { type Chosen, chooseByCrossValidation } from "./choosePenalty.js";
 import { aliasWarnings, notConvergedWarning, readColumns, stepReporter } from "./linearModel.js";
 import {
   type ElasticNetOptions,
@@ -24,7 +24,7 @@ import {
   ridgeRules,
   type StoppingOptions,
 } from "./options.js";
-import { alphasOf, LASSO, NO_STOPPING, RIDGE } from "./path.js";
+import { LASSO, NO_STOPPING, RIDGE } from "./path.js";
 import {
   createRegressor,
   FORMAT_VERSION,
@@ -42,42 +42,6 @@ type Factory<Options> = LearnerFactory<
 type Settings = PenaltyKind &
   StoppingOptions &
   (RidgeOptions | (LinearRegressionOptions & { readonly alpha: 0 }));
-
-interface Chosen {
-  readonly fit: PenalizedFit & { readonly alpha: number };
-  readonly scores: AlphaScore[];
-  readonly warnings: string[];
-}
-
-function chooseByCrossValidation(
-  problem: RegressionProblem,
-  settings: Settings & RidgeOptions,
-  { onProgress, signal }: FitOptions,
-): Chosen {
-  const stopping = { ...settings, onStep: () => signal?.throwIfAborted() };
-  const path = fitPath(problem, settings, alphasOf(settings), stopping);
-  const alphas = path.map(({ alpha }) => alpha);
-  function onFold(completed: number): void {
-    onProgress?.({ completed, total: settings.folds });
-    signal?.throwIfAborted();
-  }
-  const { scores, converged } = scoreAlphas(problem, settings, alphas, { ...stopping, onFold });
-  if (!scores.every((score) => Number.isFinite(score.meanSquaredError)))
-    throw new RangeError("The squared errors overflow. Rescale y.");
-  const best = scores.reduce(
-    (least, score, step) => (score.meanSquaredError < scores[least].meanSquaredError ? step : least),
-    0,
-  );
-  const warnings = converged ? [] : ["The solver did not converge in every fold. Raise maxIter or tol."];
-  // An error that is still falling fast says that the range was too short.
-  const fall = best > 0 ? scores[best - 1].meanSquaredError - scores[best].meanSquaredError : 0;
-  if (best === scores.length - 1 && alphas[best] > 0 && fall > 1e-3 * scores[best].meanSquaredError) {
-    warnings.push(
-      "The least penalty tried was the best, and the error was still falling. Lower eps or alphas, or standardise the columns.",
-    );
-  }
-  return { fit: path[best], scores, warnings };
-}
 
 function fitAt(
   problem: RegressionProblem,

@@ -1,5 +1,5 @@
 // Minimises Σ w (y - intercept - x·β)² / (2 Σ w) + α l1Ratio ‖β‖₁ + α (1 - l1Ratio) ‖β‖² / 2, for one α or many.
-import type { Arena } from "@ml/core/authoring";
+import { type Arena, extent } from "@ml/core/authoring";
 import { addMultiple, dot } from "@ml/core/solvers";
 import { squaredLoss } from "./denseLoss.js";
 import type { Line } from "./leastSquares.js";
@@ -14,6 +14,8 @@ export interface ElasticNetFit extends Line {
   readonly iterations: number;
   /** The objective is no further than this above its minimum. */
   readonly dualityGap: number;
+  /** The narrowest varying column's spread, as a share of the widest's. */
+  readonly spreadRatio?: number;
 }
 
 export interface ElasticNetSolver {
@@ -104,6 +106,7 @@ export function elasticNetSolver(
   const moments = isNarrow ? momentsOf(problem) : undefined;
   const standard = moments && isInRange(moments) ? fromMoments(moments) : fromRows(arena, problem);
   const { loss, scales, target } = standard;
+  const { min, max } = extent(scales.filter((scale) => scale > 0));
   let point: Float64Array = new Float64Array(loss.stride);
   return {
     maxAlpha() {
@@ -133,6 +136,7 @@ export function elasticNetSolver(
       return {
         ...line,
         valueAtCenters: target.center + line.valueAtCenters,
+        spreadRatio: min / max,
         converged: minimum.converged,
         iterations: minimum.iterations,
         dualityGap: Math.min(

@@ -222,3 +222,18 @@ describe.each([1e4, 1e7, 1e11])("wide data with a column of spread %d", (spread)
     expectClose([100 * spread * a, b, c], [1.4, -0.4, 0.8]);
   });
 });
+
+test.each([lasso, elasticNet])(
+  "a timestamp does not hide the other columns from cross-validation",
+  (learner) => {
+    const X = Array.from({ length: 60 }, (_, row) => [
+      TIMESTAMP + 1e9 * row,
+      Math.sin(row),
+      Math.cos(3 * row),
+    ]);
+    const y = X.map(([, a, b], row) => 3 * a - 2 * b + 0.01 * Math.sin(row * row));
+    const model = learner({ alpha: "cv" }).fit(X, y);
+    expectClose(model.coefficients.slice(1), [3, -2], 0.01);
+    expect(model.crossValidation).toHaveLength(100);
+  },
+);
