@@ -15,5 +15,6 @@ export {
 } from "./neighbors/query";
 export { SCAN_SCRATCH, scanRows, snapChunk } from "./neighbors/scan";
 export { searchTree } from "./neighbors/searchTree";
+export { offerPairs } from "./neighbors/shortlist";
 export { TILE_QUERIES } from "./neighbors/tile";
 export { encloseBranches, FILL_NODES, fillLeaves } from "./neighbors/tree";

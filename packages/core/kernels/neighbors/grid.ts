@@ -77,6 +77,15 @@ export class Grid {
     lane[0] = -(this.snap(row, lane.from(PANEL_ROWS), PANEL_ROWS) >> 1);
   }
 
+  /** No row with this score is nearer to the query. `ownTerm` is what `snap` gave for the query. */
+  leastDistance(ownTerm: i32, score: i32): f64 {
+    const width = <f64>this.width;
+    if (this.metric === MANHATTAN) return max<f64>(0, -(<f64>score) - width - 2) / this.scale;
+    const onGrid = sqrt(max<f64>(0, <f64>ownTerm - 2 * <f64>score));
+    const length = max<f64>(0, onGrid - sqrt(width) - 1) / this.scale;
+    return this.metric === COSINE ? (length * length) / 2 : length;
+  }
+
   /** Every row within `distance` of a query scores above this. `ownTerm` is what `snap` gave for the query. */
   threshold(ownTerm: i32, distance: f64): i32 {
     const width = <f64>this.width;

@@ -1,7 +1,7 @@
 // What a search looks for. The tree and the scan only propose rows; a query judges them by their exact
 // distance, so its result is the same whichever proposed them, and in whatever order.
 import { Records, Span } from "../span";
-import { distanceOf, greatestSum } from "./distances";
+import { distanceOf, greatestSum, pairSum } from "./distances";
 import { join } from "./groups";
 import { isFarther, makeHeap, sink, sortHeap } from "./heap";
 
@@ -110,6 +110,11 @@ export class Query {
   /** The distance to a row whose cells are `stride` apart, given their sum of terms. */
   @inline distanceTo(cells: Span<f64>, stride: i32, sum: f64): f64 {
     return distanceOf(this.search.metric, sum, this.point, cells, stride, this.search.width);
+  }
+
+  /** The distance to a row whose cells are adjacent. */
+  @inline measure(cells: Span<f64>): f64 {
+    return this.distanceTo(cells, 1, pairSum(this.search.metric, this.point, cells, 1, this.search.width, 1));
   }
 
   /** Takes note of a row, and tells whether a later row in the same place could still matter. */

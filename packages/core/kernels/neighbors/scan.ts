@@ -1,6 +1,6 @@
 // Brute force: every query meets every row on the grid, and the few that pass are measured exactly.
 import { Records, Span } from "../span";
-import { MANHATTAN, pairSum } from "./distances";
+import { MANHATTAN } from "./distances";
 import { Grid, PANEL_ROWS } from "./grid";
 import { Query, Search, TASK_QUERIES } from "./query";
 import {
@@ -16,7 +16,7 @@ import {
 export class ScanRows {
   grid: Grid;
   rowCount: i32;
-  /** Row by row. */
+  /** Row by row. If it is null, queries are offered lower bounds in place of distances. */
   points: Span<f64>;
   panels: Span<i32>;
   /** A chunk of rows stays in the cache while all of a task's queries pass over it. */
@@ -36,6 +36,8 @@ export class ScanRows {
 export class SnapJob {
   rows: ScanRows;
   firstChunk: i32;
+  /** The rows from the start of that chunk on. */
+  cells: Span<f64>;
 }
 
 /** Puts one chunk of rows on the grid. */
@@ -43,8 +45,9 @@ export function snapChunk(job: SnapJob, task: i32): void {
   const rows = job.rows;
   const start = (job.firstChunk + task) * rows.chunkRows;
   const end = min(rows.rowCount, start + rows.chunkRows);
+  const cells = job.cells.from(task * rows.chunkRows * rows.grid.width);
   for (let row = start; row < end; row++)
-    rows.grid.store(rows.points.from(row * rows.grid.width), rows.panels, row);
+    rows.grid.store(cells.from((row - start) * rows.grid.width), rows.panels, row);
 }
 
 /** Room for a `Scanner`'s own fields. */
@@ -153,18 +156,25 @@ class Scanner extends Tile {
   /** Offers an open query the rows of a panel that passed, which are the bits of `passed`. */
   private confirm(place: i32, firstRow: i32, passed: i32): void {
     const query = this.open[place];
-    const grid = this.rows.grid;
     for (let bits = passed; bits !== 0; bits &= bits - 1) {
       const row = firstRow + ctz(bits);
       if (row >= this.rows.rowCount || !query.wants(row)) continue;
-      const cells = this.rows.points.from(row * grid.width);
-      const distance = query.distanceTo(cells, 1, pairSum(grid.metric, query.point, cells, 1, grid.width, 1));
+      const distance = this.measure(place, row);
       this.work++;
       query.lock();
       query.offer(row, distance);
       query.unlock();
     }
     this.updateThreshold(place);
+  }
+
+  @inline private measure(place: i32, row: i32): f64 {
+    const grid = this.rows.grid;
+    if (changetype<usize>(this.rows.points) !== 0) {
+      return this.open[place].measure(this.rows.points.from(row * grid.width));
+    }
+    const score = this.scores[PANEL_ROWS * (place % TILE_QUERIES) + (row % PANEL_ROWS)];
+    return grid.leastDistance(this.ownTerms[place], score);
   }
 
   private updateThreshold(place: i32): void {

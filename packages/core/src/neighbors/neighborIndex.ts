@@ -16,6 +16,7 @@ import type { RowSource } from "../runtime/streamRows.js";
 import { type Algorithm, Planner } from "./planner.js";
 import { comparable, type Metric, rowsOf, toPoints } from "./points.js";
 import { type Answers, type Request, runQueries, type UseAnswers } from "./runQueries.js";
+import { suitsShortlist } from "./shortlist.js";
 
 /** Rows of the index, nearest first, and of equally near ones the lowest first. */
 export interface Neighbors {
@@ -79,8 +80,10 @@ export class NeighborIndex {
   static read(source: RowSource, width: number, metric: Metric, algorithm: Algorithm): NeighborIndex {
     const cells = new Float64Array(source.rowCount * width);
     const readAll = () => source.read(0, source.rowCount, cells, 0);
+    // The grid takes a quarter of the rows' room, and only the shortlist needs no copy beside it.
+    const arenaShare = suitsShortlist(source.rowCount, width) ? 0.25 : 1.25;
     if (cells.byteLength < BYTES_WORTH_TOUCHING) readAll();
-    else whileTouchingPages(1.25 * cells.byteLength, readAll);
+    else whileTouchingPages(arenaShare * cells.byteLength, readAll);
     return new NeighborIndex(cells, width, metric, algorithm);
   }
 

@@ -8,6 +8,7 @@ import type { Method } from "./method.js";
 import { type Points, rowsOf, sampleOf } from "./points.js";
 import { type Request, runQueries } from "./runQueries.js";
 import { Scan } from "./scan.js";
+import { Shortlist } from "./shortlist.js";
 
 /** "auto" measures which is faster on the data. */
 export type Algorithm = "auto" | "kdTree" | "brute";
@@ -32,6 +33,7 @@ const PILOT_MARGIN = 5;
 
 export class Planner {
   readonly #scan: Scan;
+  readonly #shortlist: Shortlist;
   #tree: KdTree | undefined;
   #method: Method;
   readonly #isSettled: boolean;
@@ -48,29 +50,34 @@ export class Planner {
     const treeIsLikely = algorithm === "kdTree" || (algorithm === "auto" && points.width <= PROMISING);
     this.#isSettled = isEmpty || algorithm !== "auto";
     this.#scan = new Scan(points);
+    this.#shortlist = new Shortlist(this.#scan);
     this.#tree = isEmpty || treeIsLikely ? new KdTree(points) : undefined;
     this.#method = this.#tree ?? this.#scan;
   }
 
   /** Does now what the first queries would have to: the trial, if the rows are many, and the upload. */
   prepare(request: Request): void {
-    if (PILOT_SHARE * this.points.rowCount >= MIN_PILOT_ROWS) this.choose(request, Infinity);
-    withArena((arena) => this.#method.open(arena));
+    const method = this.choose(request, PILOT_SHARE * this.points.rowCount >= MIN_PILOT_ROWS ? Infinity : 0);
+    withArena((arena) => method.open(arena));
   }
 
   /** The method for some queries that are about to be asked. */
   choose(request: Request, queryCount: number): Method {
+    this.#reconsider(request, queryCount);
+    return this.#method === this.#scan && this.#shortlist.serves(request) ? this.#shortlist : this.#method;
+  }
+
+  #reconsider(request: Request, queryCount: number): void {
     const tried = this.#tried;
     const isKnown =
       tried?.goal === request.goal && tried.capacity === request.capacity && tried.radius === request.radius;
-    if (this.#isSettled || isKnown) return this.#method;
+    if (this.#isSettled || isKnown) return;
     const atStake = this.#nanosecondsSinceTrial + queryCount * this.#scan.nanoseconds(0);
     if (atStake > PATIENCE * (TRIAL_NANOSECONDS + KdTree.nanosecondsToBuild(this.points))) {
       this.#method = this.#holdTrial(request);
       this.#tried = request;
       this.#nanosecondsSinceTrial = 0;
     }
-    return this.#method;
   }
 
   record(nanoseconds: number): void {
@@ -88,16 +95,19 @@ export class Planner {
         : { ...request, capacity: request.capacity + 1 };
     const time = (method: Method, capacity = trial.capacity) =>
       runQueries(method, { ...trial, capacity }, queries) / queries.rowCount;
+    // Running the scan would bring in all the rows, which the shortlist is there to avoid.
+    const timeScan = (capacity?: number) =>
+      this.#shortlist.serves(request) ? this.#scan.nanoseconds(0) : time(this.#scan, capacity);
 
     const pilotRows = Math.floor(PILOT_SHARE * points.rowCount);
     if (!this.#tree && pilotRows >= MIN_PILOT_ROWS) {
       const pilot = new KdTree(sampleOf(points, pilotRows));
       const few = Math.min(trial.capacity, PILOT_NEIGHBORS);
-      if (PILOT_MARGIN * time(pilot, few) > time(this.#scan, few)) return this.#scan;
+      if (PILOT_MARGIN * time(pilot, few) > timeScan(few)) return this.#scan;
     }
     this.#tree ??= new KdTree(points);
     const treeTime = time(this.#tree);
-    if (treeTime < this.#scan.nanoseconds(0) || treeTime < time(this.#scan)) return this.#tree;
+    if (treeTime < this.#scan.nanoseconds(0) || treeTime < timeScan()) return this.#tree;
     this.#tree = undefined;
     return this.#scan;
   }

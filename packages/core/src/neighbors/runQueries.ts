@@ -109,7 +109,7 @@ class BlockSearch {
     const tasks = Math.ceil(block.rowCount / search.queriesPerTask);
     this.#work.view.fill(0);
     arena.run(beginQueries, search, { tasks: 1, nanoseconds: 0 });
-    this.#run({ tasks, nanoseconds: block.rowCount * this.nanosecondsPerQuery, meanwhile });
+    this.#run({ tasks, nanoseconds: block.rowCount * this.nanosecondsPerQuery, meanwhile }, block);
     arena.run(finishQueries, search, { tasks, nanoseconds: 20 * answers.rows.length });
     this.nanosecondsPerQuery = this.method.nanoseconds(sum(this.#work.view) / block.rowCount);
     return answers;

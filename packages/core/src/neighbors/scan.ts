@@ -69,8 +69,14 @@ function coprimeStep(count: number): number {
 /** Brute force, which screens every row in 16-bit integers. */
 export class Scan implements Method {
   readonly #wordCount: number;
+  readonly #boundsOnly: boolean;
 
-  constructor(readonly points: Points) {
+  /** With `boundsOnly`, only the grid enters the arena, and each distance found is a lower bound. */
+  constructor(
+    readonly points: Points,
+    { boundsOnly = false } = {},
+  ) {
+    this.#boundsOnly = boundsOnly;
     this.#wordCount = 2 * Math.ceil(points.width / 4);
   }
 
@@ -115,30 +121,35 @@ export class Scan implements Method {
     const { cells, rowCount, width } = this.points;
     const chunkRows = PANEL_ROWS * Math.min(MAX_CHUNK_PANELS, Math.ceil(CHUNK_CELLS / width / PANEL_ROWS));
     const chunkCount = Math.ceil(rowCount / chunkRows);
-    const points = arena.allocate(Float64Array, cells.length + OVERREAD, { cleared: false });
     const panelsLength = Math.ceil(rowCount / PANEL_ROWS) * PANEL_ROWS * (1 + this.#wordCount);
     const rows = arena.struct(ScanRows, {
       grid: this.#placeGrid(arena),
       rowCount,
-      points,
       panels: arena.allocate(Int32Array, panelsLength, { cleared: false }),
       chunkRows,
       chunkStep: coprimeStep(chunkCount),
     });
 
+    // Rows that are not kept pass through two buffers in turn.
+    const batch = Math.ceil(UPLOAD_CELLS / (chunkRows * width));
+    const batchCells = batch * chunkRows * width;
+    const room = this.#boundsOnly ? 2 * batchCells : cells.length;
+    const points = arena.allocate(Float64Array, room + OVERREAD, { cleared: false });
+    if (!this.#boundsOnly) rows.points = points;
+    const copyBatch = (start: number) => {
+      if (start < cells.length) points.view.set(cells.subarray(start, start + batchCells), start % room);
+    };
+
     const job = arena.struct(SnapJob, { rows });
-    const chunkCells = chunkRows * width;
-    const batch = Math.ceil(UPLOAD_CELLS / chunkCells);
-    function copyBatch(firstChunk: number): void {
-      const start = Math.min(cells.length, firstChunk * chunkCells);
-      points.view.set(cells.subarray(start, start + batch * chunkCells), start);
-    }
     copyBatch(0);
-    for (let firstChunk = 0; firstChunk < chunkCount; firstChunk += batch) {
-      const tasks = Math.min(batch, chunkCount - firstChunk);
+    for (let firstChunk = 0, start = 0; firstChunk < chunkCount; firstChunk += batch, start += batchCells) {
       job.firstChunk = firstChunk;
-      const nanoseconds = 4 * Math.min(cells.length, tasks * chunkCells);
-      arena.run(snapChunk, job, { tasks, nanoseconds, meanwhile: () => copyBatch(firstChunk + batch) });
+      job.cells = points.from(start % room);
+      arena.run(snapChunk, job, {
+        tasks: Math.min(batch, chunkCount - firstChunk),
+        nanoseconds: 4 * Math.min(cells.length - start, batchCells),
+        meanwhile: () => copyBatch(start + batchCells),
+      });
     }
     return rows;
   }
