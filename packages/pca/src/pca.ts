@@ -19,9 +19,9 @@ import { mostComponents, type Solution } from "./solvers/problem.js";
 import { requireSolverMemory, solve } from "./solvers/solve.js";
 
 /** Entries that differ by less than this are tied, so that rounding does not choose a component's sign. */
-const TIE = 1e-8;
-/** An eigenvalue whose component is not kept has six digits if it is above this share of the largest. */
-const LEAST_LISTED_SHARE = 1e-10;
+const TIE = 1e-6;
+/** An eigenvalue whose component is not kept is listed if it is this many times its error, and so has six digits. */
+const LEAST_LISTED = 1e6;
 
 function requireEnoughData(rows: DesignRows, { nComponents }: PcaOptions): void {
   if (rows.rowCount < 2)
@@ -86,12 +86,12 @@ function fit(options: PcaOptions, X: Features, fitOptions: FitOptions = {}): Pca
   }
 
   const solution = solve({ rows, weights, totalWeight, options, report });
-  const { columns, values, vectors } = solution;
+  const { columns, values, vectors, valueError = 1e-16 * values[0] } = solution;
   const count = vectors.length / design.width;
   return createModel({
     design,
     columns,
-    eigenvalues: values.filter((value, place) => place < count || value > LEAST_LISTED_SHARE * values[0]),
+    eigenvalues: values.filter((value, place) => place < count || value > LEAST_LISTED * valueError),
     axes: fixSigns(vectors, design.width),
     rowCount,
     totalWeight,

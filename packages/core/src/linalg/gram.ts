@@ -212,7 +212,7 @@ function mergeTallies(sums: readonly Sums[], origin: Float64Array): Gram {
   };
 }
 
-function mirrorLowerTriangle(square: Float64Array, size: number): void {
+export function mirrorLowerTriangle(square: Float64Array, size: number): void {
   for (let row = 0; row < size; row++) {
     for (let column = 0; column < row; column++) square[column * size + row] = square[row * size + column];
   }

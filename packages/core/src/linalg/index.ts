@@ -9,5 +9,6 @@ export {
   type RandomizedSvdOptions,
   randomizedSvd,
 } from "./randomizedSvd.js";
+export { type RoughGram, roughGram } from "./roughGram.js";
 export { svd } from "./svd.js";
 export { countResolved, type Decomposition, symmetricEigen, type VectorCount } from "./symmetricEigen.js";

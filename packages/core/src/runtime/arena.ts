@@ -150,7 +150,8 @@ export class Arena {
     // Pages that were never handed out are zero already, and writing to them would make them real.
     const used = Math.min(padded, this.#highWater - address);
     this.heap.growTo(address + padded);
-    if (cleared && used > 0) new Uint8Array(this.heap.data.buffer, address, used).fill(0);
+    // Shared memory is filled an element at a time, so the wider the better.
+    if (cleared && used > 0) new Float64Array(this.heap.data.buffer, address, used / 8).fill(0);
     this.top = address + padded;
     this.#highWater = Math.max(this.#highWater, this.top);
     return address;

@@ -7,6 +7,7 @@ import {
   countResolved,
   type Decomposition,
   Dense,
+  type Gram,
   gram,
   multiply,
   svd,
@@ -18,13 +19,10 @@ import { projectBlocks } from "../projection.js";
 import { columnsFrom, componentCount, type Problem, type Solution, squared } from "./problem.js";
 
 export function solveByCovariance(problem: Problem): Solution {
-  const { rows, weights, totalWeight } = problem;
+  const { rows, weights } = problem;
   const { width } = rows.design;
   const onRows = (done: number) => problem.report(done, rows.rowCount);
-  const { products, origin, offsets } = gram(rows, { width, weights, onRows });
-  const covariance = products.map((product) => product / totalWeight);
-  const columns = columnsFrom({ origin, offsets, variances: diagonalOf(covariance, width) }, problem);
-
+  const { covariance, columns } = covarianceOf(gram(rows, { width, weights, onRows }), problem);
   const count = componentCount(problem, columns);
   const found =
     resolvedEigen(covariance, columns, count) ??
@@ -34,6 +32,14 @@ export function solveByCovariance(problem: Problem): Solution {
       ),
     );
   return { ...found, columns, solver: "covarianceEigh", converged: true };
+}
+
+export function covarianceOf({ products, size, origin, offsets }: Gram, problem: Problem) {
+  const covariance = new Float64Array(products.length);
+  for (let place = 0; place < products.length; place++)
+    covariance[place] = products[place] / problem.totalWeight;
+  const columns = columnsFrom({ origin, offsets, variances: diagonalOf(covariance, size) }, problem);
+  return { covariance, columns };
 }
 
 /** The eigenvalues of C itself, if they are precise enough for all the wanted components. */
@@ -57,7 +63,7 @@ function diagonalOf(square: Float64Array, size: number): Float64Array {
 }
 
 /** The covariance of columns divided by `scales`. */
-function rescaled(covariance: Float64Array, scales: Float64Array): Float64Array {
+export function rescaled(covariance: Float64Array, scales: Float64Array): Float64Array {
   const size = scales.length;
   const result = new Float64Array(size * size);
   for (let row = 0, place = 0; row < size; row++) {

@@ -16,6 +16,8 @@ export interface Problem {
 /** The eigenvalues of the scaled columns' covariance (divisor n), and the eigenvectors that are kept. */
 export interface Solution extends Decomposition {
   readonly columns: Columns;
+  /** The error of an eigenvalue whose vector is not kept, where it is more than a double's rounding. */
+  readonly valueError?: number;
   readonly solver: PcaSolver;
   readonly converged: boolean;
 }

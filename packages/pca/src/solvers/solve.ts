@@ -4,6 +4,7 @@ import { krylovBlockSize } from "@ml/core/linalg";
 import { isShare, type PcaOptions, type PcaSolver } from "../options.js";
 import { solveByCovariance } from "./covariance.js";
 import { mostComponents, type Problem, type Solution } from "./problem.js";
+import { tryRoughCovariance } from "./roughCovariance.js";
 import { solveAtRandom, solveInFull } from "./singular.js";
 
 /** Components that stand clear of the noise take fewer steps than this, and those within it take more. */
@@ -66,5 +67,6 @@ export function solve(problem: Problem): Solution {
     solver = exactSolver(rows);
     requireSolverMemory(rows, options, solver);
   }
-  return solver === "full" ? solveInFull(problem) : solveByCovariance(problem);
+  if (solver === "full") return solveInFull(problem);
+  return (options.svdSolver === "auto" && tryRoughCovariance(problem)) || solveByCovariance(problem);
 }
