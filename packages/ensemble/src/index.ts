@@ -1,11 +1,21 @@
-export { type GradientBoostingClassifierModel, gradientBoostingClassifier } from "./boosting/classifier.js";
-export type { GradientBoostingModel } from "./boosting/model.js";
+export {
+  boostedClassifier,
+  type GradientBoostingClassifierModel,
+  gradientBoostingClassifier,
+} from "./boosting/classifier.js";
+export { type Boosted, type GradientBoostingModel, unpackBoosted } from "./boosting/model.js";
 export type {
   GradientBoostingClassifierOptions,
   GradientBoostingOptions,
   GradientBoostingRegressorOptions,
 } from "./boosting/options.js";
-export { type GradientBoostingRegressorModel, gradientBoostingRegressor } from "./boosting/regressor.js";
+export { type Recoding, recodedSchema } from "./boosting/recoding.js";
+export {
+  type BoostingLink,
+  boostedRegressor,
+  type GradientBoostingRegressorModel,
+  gradientBoostingRegressor,
+} from "./boosting/regressor.js";
 export {
   extraTreesClassifier,
   extraTreesClassifierPredictor,

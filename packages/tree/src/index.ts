@@ -23,7 +23,15 @@ export type { TreeNode } from "./explain/describe.js";
 export type { PruningStep } from "./explain/pruningPath.js";
 export { type Shap, type ShapSource, type ShapValues, shapOf } from "./explain/shap.js";
 export { packTrees, unpackTrees } from "./format/savedTrees.js";
-export { LEAF, type Trees, treeDepths } from "./format/trees.js";
+export {
+  codeSetLength,
+  endOfTree,
+  FIRST_LEVEL_CODE,
+  LEAF,
+  MISSING_CODE,
+  type Trees,
+  treeDepths,
+} from "./format/trees.js";
 export { type SplitRule, TreesBuilder } from "./format/treesBuilder.js";
 export { HistogramGrower } from "./growing/histogramGrower.js";
 export { growingMemory } from "./growing/memory.js";

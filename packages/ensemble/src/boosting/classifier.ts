@@ -29,6 +29,7 @@ import { logLoss } from "./losses.js";
 import {
   type Boosted,
   describeBoosted,
+  FORMAT_VERSION,
   type GradientBoostingModel,
   packBoosted,
   scorerOf,
@@ -46,7 +47,7 @@ type Fit = <Class extends Label>(
   options?: SupervisedFitOptions<Target<Class>>,
 ) => GradientBoostingClassifierModel<Class>;
 
-const FORMAT = { type: "gradientBoostingClassifier", formatVersion: 1 };
+const FORMAT = { type: "gradientBoostingClassifier", formatVersion: FORMAT_VERSION };
 
 const outputCountFor = (classes: readonly Label[]) => (classes.length === 2 ? 1 : classes.length);
 
@@ -86,7 +87,8 @@ function forBothClasses([second]: ShapValues[]): ShapValues[] {
   return [{ baseValue: 0 - second.baseValue, contributions }, second];
 }
 
-function createModel<Class extends Label>(
+/** A model from its trees. `classes` are sorted; with two, the one output is the log-odds of the second. */
+export function boostedClassifier<Class extends Label>(
   boosted: Boosted,
   classes: readonly Class[],
 ): GradientBoostingClassifierModel<Class> {
@@ -139,7 +141,7 @@ const fitWith =
       makeLoss: (targets: Float64Array, rowWeights?: Float64Array) =>
         logLoss(targets, classes.length, rowWeights),
     };
-    return createModel(boost(problem, options, fitOptions), classes);
+    return boostedClassifier(boost(problem, options, fitOptions), classes);
   };
 
 /** Gradient-boosted trees that predict a class, by minimising the log loss. */
@@ -156,6 +158,6 @@ export const gradientBoostingClassifier: LearnerFactory<
   fitWith,
   load(saved) {
     const { classes } = parseSaved(saved, { classes: v.pipe(savedLabels(), v.minLength(2)) });
-    return createModel(unpackBoosted(saved, outputCountFor(classes)), classes);
+    return boostedClassifier(unpackBoosted(saved, outputCountFor(classes)), classes);
   },
 });

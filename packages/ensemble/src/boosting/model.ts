@@ -1,22 +1,45 @@
 // What the boosting regressor and classifier have in common once fitted.
 
-import type { Features, Model, PredictOptions, SavedModel, Schema } from "@ml/core";
 import {
+  type Features,
+  Matrix,
+  type Model,
+  type PredictOptions,
+  type SavedModel,
+  type Schema,
+} from "@ml/core";
+import {
+  checkPredictOptions,
   frozenCopy,
+  matchFeatures,
   packArray,
   parseSaved,
+  type RowSource,
   requireSound,
   savedArray,
   savedNumber,
   savedSchema,
   savedWarnings,
 } from "@ml/core/authoring";
-import { onFeatures, packTrees, type Shap, shapOf, TreePredictor, type Trees, unpackTrees } from "@ml/tree";
+import { packTrees, type Shap, shapOf, TreePredictor, type Trees, unpackTrees } from "@ml/tree";
 import * as v from "valibot";
+import {
+  acceptedSchema,
+  type Recoding,
+  recodedSchema,
+  recoderOf,
+  requireSoundRecodings,
+  savedRecodings,
+} from "./recoding.js";
+
+/** Version 2 added recodings, and the link "logit". */
+export const FORMAT_VERSION = 2;
 
 /** The result of boosting. Tree `t` adds to output `t % baselines.length`. */
 export interface Boosted {
   readonly schema: Schema;
+  /** Only an imported model has any. Its trees test the recoded columns. */
+  readonly recodings?: readonly Recoding[];
   readonly trees: Trees;
   readonly baselines: readonly number[];
   readonly featureImportances: readonly number[];
@@ -39,6 +62,38 @@ export interface GradientBoostingModel extends Model {
   readonly shap: Shap;
 }
 
+type Use<Result> = (X: Features, options?: PredictOptions) => Result;
+
+/** Gives the function that hands X, as the trees see it, to `use`. */
+function onRecodedRows<Result>(
+  type: string,
+  { schema, recodings = [] }: Boosted,
+  use: (rows: RowSource) => Result,
+): Use<Result> {
+  const accepted = acceptedSchema(schema, recodings);
+  const recode = recoderOf(schema, recodings);
+  return (X, options) => {
+    checkPredictOptions(type, options);
+    const reader = matchFeatures(X, accepted);
+    const result = use(recodings.length > 0 ? recode(reader) : reader);
+    reader.reportUnseen(options?.onWarning);
+    return result;
+  };
+}
+
+function explainerOf(boosted: Boosted): Shap {
+  const { trees, baselines, recodings = [] } = boosted;
+  const schema = recodedSchema(boosted.schema, recodings);
+  const shap = shapOf({ trees, schema, outputCount: baselines.length, baselines, averaged: false });
+  if (recodings.length === 0) return shap;
+  return onRecodedRows("shap", boosted, (rows) => {
+    const recoded = Matrix.zeros(rows.rowCount, schema.columns.length, schema);
+    rows.read(0, rows.rowCount, recoded.data, 0);
+    // Unseen levels are reported as X is read.
+    return shap(recoded, { onWarning() {} });
+  });
+}
+
 export function describeBoosted(boosted: Boosted): Omit<GradientBoostingModel, "type" | "task" | "toJSON"> {
   const { schema, trees, baselines, featureImportances, trainingLoss, validationLoss, warnings } = boosted;
   const lossHistory = { training: trainingLoss, validation: validationLoss };
@@ -46,29 +101,28 @@ export function describeBoosted(boosted: Boosted): Omit<GradientBoostingModel, "
     schema,
     nEstimators: trees.roots.length / baselines.length,
     ...frozenCopy({ featureImportances, lossHistory, warnings }),
-    shap: shapOf({ trees, schema, outputCount: baselines.length, baselines, averaged: false }),
+    shap: explainerOf(boosted),
   };
 }
 
 /** Gives the function from X to each row's outputs, before any link function. */
-export function scorerOf(
-  type: string,
-  { schema, trees, baselines }: Boosted,
-): (X: Features, options?: PredictOptions) => Float64Array {
-  const sumsOf = onFeatures(type, new TreePredictor(trees, schema, baselines.length));
+export function scorerOf(type: string, boosted: Boosted): Use<Float64Array> {
+  const { schema, trees, baselines, recodings = [] } = boosted;
+  const predictor = new TreePredictor(trees, recodedSchema(schema, recodings), baselines.length);
   const offsets = Float64Array.from(baselines);
-  return (X, options) => {
-    const scores = sumsOf(X, options);
+  return onRecodedRows(type, boosted, (rows) => {
+    const scores = predictor.sum(rows);
     for (let place = 0; place < scores.length; ) {
       for (let output = 0; output < offsets.length; output++) scores[place++] += offsets[output];
     }
     return scores;
-  };
+  });
 }
 
 export function packBoosted(boosted: Boosted): object {
   return {
     schema: boosted.schema,
+    recodings: frozenCopy(boosted.recodings ?? []),
     baselines: [...boosted.baselines],
     trees: packTrees(boosted.trees),
     featureImportances: [...boosted.featureImportances],
@@ -81,13 +135,15 @@ export function packBoosted(boosted: Boosted): object {
 export function unpackBoosted(saved: SavedModel, outputCount: number): Boosted {
   const fields = parseSaved(saved, {
     schema: savedSchema(),
+    recodings: savedRecodings(),
     baselines: v.pipe(v.array(savedNumber()), v.length(outputCount)),
     featureImportances: v.array(savedNumber()),
     trainingLoss: savedArray(Float64Array),
     validationLoss: savedArray(Float64Array),
     warnings: savedWarnings(),
   });
-  const trees = unpackTrees(saved.trees, fields.schema);
+  requireSoundRecodings(fields.schema, fields.recodings);
+  const trees = unpackTrees(saved.trees, recodedSchema(fields.schema, fields.recodings));
   requireSound(trees.roots.length % outputCount === 0, "its last round lacks some trees");
   return {
     ...fields,

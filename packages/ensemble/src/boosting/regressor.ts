@@ -17,6 +17,7 @@ import { regressionLoss } from "./losses.js";
 import {
   type Boosted,
   describeBoosted,
+  FORMAT_VERSION,
   type GradientBoostingModel,
   packBoosted,
   scorerOf,
@@ -27,19 +28,24 @@ import { readValidationSet } from "./validationSet.js";
 
 export type GradientBoostingRegressorModel = GradientBoostingModel & RegressorModel;
 
-const FORMAT = { type: "gradientBoostingRegressor", formatVersion: 1 };
+const FORMAT = { type: "gradientBoostingRegressor", formatVersion: FORMAT_VERSION };
 
-/** The trees add up to the prediction, or to its logarithm. */
-type Link = "identity" | "log";
+/** The trees add up to the prediction, to its logarithm, or to its log-odds. */
+export type BoostingLink = "identity" | "log" | "logit";
 
-function createModel(boosted: Boosted, link: Link): GradientBoostingRegressorModel {
+const INVERSE_LINKS = { log: Math.exp, logit: (score: number) => 1 / (1 + Math.exp(-score)) };
+
+/** A model from its trees. */
+export function boostedRegressor(boosted: Boosted, link: BoostingLink): GradientBoostingRegressorModel {
   const score = scorerOf(FORMAT.type, boosted);
   return Object.freeze({
     type: FORMAT.type,
     task: "regression",
     ...describeBoosted(boosted),
     predict:
-      link === "log" ? (X: Features, options?: PredictOptions) => score(X, options).map(Math.exp) : score,
+      link === "identity"
+        ? score
+        : (X: Features, options?: PredictOptions) => score(X, options).map(INVERSE_LINKS[link]),
     toJSON: () => saveModel(FORMAT, { link, ...packBoosted(boosted) }),
   });
 }
@@ -71,7 +77,10 @@ function fit(
     isClassification: false,
     makeLoss: regressionLoss.bind(undefined, options),
   };
-  return createModel(boost(problem, options, fitOptions), options.loss === "poisson" ? "log" : "identity");
+  return boostedRegressor(
+    boost(problem, options, fitOptions),
+    options.loss === "poisson" ? "log" : "identity",
+  );
 }
 
 /** Gradient-boosted trees that predict a number. */
@@ -93,5 +102,8 @@ export const gradientBoostingRegressor: LearnerFactory<
   },
   fitWith: (options) => fit.bind(undefined, options),
   load: (saved) =>
-    createModel(unpackBoosted(saved, 1), parseSaved(saved, { link: v.picklist(["identity", "log"]) }).link),
+    boostedRegressor(
+      unpackBoosted(saved, 1),
+      parseSaved(saved, { link: v.picklist(["identity", "log", "logit"]) }).link,
+    ),
 });

@@ -1,11 +1,19 @@
 import type { Schema } from "@ml/core";
 import { codeSetLength, FIRST_LEVEL_CODE, LEAF, MISSING_CODE, type Trees } from "./trees.js";
 
+/** Some of a category's levels, which go one way while the others go the other. */
+interface ListedLevels {
+  readonly levels: readonly number[];
+  readonly goRight: boolean;
+}
+
+type LevelTest = ((level: number) => boolean) | ListedLevels;
+
 export interface SplitRule {
   readonly column: number;
   readonly missingGoesRight: boolean;
-  /** For a number, the threshold. For a category, whether a level goes right. */
-  readonly test: number | ((level: number) => boolean);
+  /** For a number, the threshold. For a category, whether a level goes right, or a list. */
+  readonly test: number | LevelTest;
 }
 
 const NODE_ARRAYS = ["column", "left", "threshold", "missingGoesRight", "value", "size"] as const;
@@ -85,16 +93,22 @@ export class TreesBuilder {
     return Object.fromEntries(entries) as NodeArrays;
   }
 
-  #addCodeSet(column: number, missingGoesRight: boolean, goesRight: (level: number) => boolean): number {
+  #addCodeSet(column: number, missingGoesRight: boolean, test: LevelTest): number {
     const info = this.#schema.columns[column];
     const words = this.#codeSets;
     const start = words.length;
     for (let word = codeSetLength(info); word > 0; word--) words.push(0);
     if (missingGoesRight) words[start] = 1 << MISSING_CODE;
-    for (let level = 0; level < info.levels.length; level++) {
+    const flip = (level: number) => {
       const code = FIRST_LEVEL_CODE + level;
-      if (goesRight(level)) words[start + (code >>> 5)] |= 1 << code;
+      words[start + (code >>> 5)] ^= 1 << code;
+    };
+    if (typeof test === "function") {
+      for (let level = 0; level < info.levels.length; level++) if (test(level)) flip(level);
+      return start;
     }
+    if (!test.goRight) for (let level = 0; level < info.levels.length; level++) flip(level);
+    for (const level of new Set(test.levels)) flip(level);
     return start;
   }
 }
