@@ -33,7 +33,7 @@ for (const isolated of [false, true]) {
       const page = await openApp("", { isolated });
       const csv = orders(3000);
       await upload(page, "orders.csv", csv);
-      await page.getByText(/From 3 columns, predicts one of "late", "punctual"/).waitFor();
+      await page.getByText(/From 3 columns, predicts one of 2 classes/).waitFor();
       expect(await labelled(page, "Use order_id").isChecked()).toBe(false);
       await labelled(page, "Type of depot").selectOption("category");
       await page.getByText("7 levels").waitFor();
@@ -58,7 +58,12 @@ for (const isolated of [false, true]) {
       expect(predictions.column("order_id")).toEqual(readCsv(csv).column("order_id"));
       expect(predictions.column("prediction")).toEqual(model.predict(predictions));
       expect(await download(page, "Report")).toMatch(/^<!doctype html>[\s\S]*<svg/i);
-      expect(runProgram(await download(page, "TypeScript"), "orders.csv", csv).model).toBe(saved);
+      // Chromium and Node may round a logarithm differently, so the two models can differ in the last bit.
+      const shown = predictions.column("probability_late");
+      const repeated = runProgram(await download(page, "TypeScript"), "orders.csv", csv).model;
+      const chances = (loadAnyModel(repeated) as ClassifierModel).predictProba(predictions).column(0);
+      const gaps = chances.map((chance, row) => Math.abs(chance - Number(shown[row])));
+      expect(Math.max(...gaps)).toBeLessThan(1e-12);
 
       await page.getByRole("tab", { name: "Results" }).press("ArrowRight");
       expect(await drawnCharts(page)).toHaveLength(6);
@@ -121,7 +126,7 @@ browserTest("without a target, dropped rows are clustered and projected", async 
     },
     ["x,y", ...rows].join("\n"),
   );
-  await labelled(page, "Predict").selectOption("Nothing: find clusters");
+  await labelled(page, "Column to predict").selectOption("None: find clusters");
   await run(page, "Find clusters");
   const clusters = readCsv(await download(page, "Clusters"));
   expect(clusters.columnNames).toEqual(["cluster", "PC1", "PC2", "x", "y"]);
@@ -141,7 +146,7 @@ browserTest("a bad file gets a message that names the cause, and the page offers
   await settles(alerts).toMatch(/Cannot open "broken.json".*JSON/);
 
   await upload(page, "ragged.csv", "a,b\n1,2\n3,4,5\n6,7\n");
-  await settles(alerts).toMatch(/Line 3 has 3 cells/i);
+  await settles(alerts).toMatch(/Line 3: expected 2 cells, got 3.*reading option Separator/);
 
   await page.getByRole("button", { name: "Open another file" }).click();
   const text = orders(40)

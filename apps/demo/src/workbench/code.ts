@@ -66,7 +66,7 @@ export function trainingCode(
     `const { leaderboard } = await comparePlanned(plan, ${optionsOf(recipe.options)});`,
     "console.log(String(leaderboard));",
     "",
-    "// The winner, by name, so that the model is the same on any machine.",
+    "// The winner, by name, so that the model does not depend on the machine's speed.",
   ];
   const settings = { model, learnerOptions, testSize: recipe.options.testSize, seed };
   return [

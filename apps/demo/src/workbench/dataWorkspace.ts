@@ -1,5 +1,6 @@
 import { countOf } from "@ml/core/authoring";
-import { codeBlock, dataTable, notice } from "../ui/display.js";
+import type { Sample } from "../samples.js";
+import { dataTable, notice } from "../ui/display.js";
 import { fill, h } from "../ui/dom.js";
 import { tabs } from "../ui/tabs.js";
 import { Cancelled } from "../worker/remote.js";
@@ -7,6 +8,7 @@ import { coalescing, type Engine, newEngine } from "./engine.js";
 import type { Outcome, Reading } from "./jobs/index.js";
 import type { Source } from "./recipe.js";
 import { chartGrid } from "./views/chartView.js";
+import { codeView } from "./views/codeView.js";
 import { type ColumnChoices, columnsTable } from "./views/columnsTable.js";
 import { errorNotice, warningNotices } from "./views/notices.js";
 import { predictView } from "./views/predictView.js";
@@ -22,7 +24,7 @@ export class DataWorkspace implements Workspace {
   readonly element: HTMLElement;
 
   readonly #file: File;
-  readonly #sample: { target: string; credit: string } | undefined;
+  readonly #sample: Sample | undefined;
   readonly #choices: ColumnChoices = { types: new Map(), uses: new Map() };
   readonly #reader = newEngine();
   /** The worker of the run under way, and that of the results on show. */
@@ -37,9 +39,14 @@ export class DataWorkspace implements Workspace {
   readonly #data = h("div", { class: "stack" }, h("progress", { "aria-label": "Reading" }));
   readonly #start = h("button", { class: "primary" });
   readonly #status = h("div", { class: "stack small" });
-  readonly #sidebar = h("form", { class: "card", "aria-label": "What to learn", hidden: true });
+  readonly #sidebar = h("form", {
+    class: "card",
+    "aria-label": "What to learn",
+    novalidate: true,
+    hidden: true,
+  });
 
-  constructor(file: File, sample?: { target: string; credit: string }) {
+  constructor(file: File, sample?: Sample) {
     this.#file = file;
     this.#sample = sample;
     fill(this.#sidebar, this.#form.element, this.#start, this.#status);
@@ -151,12 +158,10 @@ export class DataWorkspace implements Workspace {
       this.#form.adjust(candidate);
       this.#nameAction();
     });
-    const about =
-      "This repeats the run in Node, from a folder that holds the file, and saves the same model.";
     this.#tabs.set("Results", results);
     this.#tabs.set("Charts", chartGrid(engine, outcome.charts));
     this.#tabs.set("Predict", predictView(engine, outcome.model, source));
-    this.#tabs.set("Code", h("p", { class: "muted" }, about), codeBlock(outcome.code));
+    this.#tabs.set("Code", codeView(outcome.code, this.#sample && this.#file));
     this.#tabs.show("Results").focus();
   }
 }

@@ -1,24 +1,20 @@
 // The library's names and messages, in the terms of the page.
 import { type MetricName, QUOTED, type Rewrite, rewordAdvice } from "@ml/auto";
 
-export const FAMILY_TITLES: ReadonlyMap<string, string> = new Map([
-  ["gradient-boosting", "Gradient boosting"],
-  ["random-forest", "Random forest"],
-  ["extra-trees", "Extra trees"],
-  ["decision-tree", "Decision tree"],
-  ["logistic-regression", "Logistic regression"],
-  ["linear-regression", "Linear regression"],
-  ["ridge", "Ridge"],
-  ["lasso", "Lasso"],
-  ["elastic-net", "Elastic net"],
+const SPECIAL_TITLES = new Map([
   ["svm", "Kernel SVM"],
   ["linear-svm", "Linear SVM"],
   ["knn", "Nearest neighbours"],
-  ["bagging", "Bagging"],
   ["ada-boost", "AdaBoost"],
-  ["voting", "Voting"],
-  ["stacking", "Stacking"],
+  ["mlp", "Neural network"],
+  ["naive-bayes", "Naive Bayes"],
 ]);
+
+const capitalised = (text: string) => text[0].toUpperCase() + text.slice(1);
+
+export function familyTitle(name: string): string {
+  return SPECIAL_TITLES.get(name) ?? capitalised(name.replaceAll("-", " "));
+}
 
 export const METRIC_TITLES: Readonly<Record<MetricName, string>> = {
   accuracy: "Accuracy",
@@ -29,8 +25,6 @@ export const METRIC_TITLES: Readonly<Record<MetricName, string>> = {
 };
 
 const set = (option: string, value: string) => `set the reading option ${option} to ${value}`;
-const sentence = (verb: string, text: string) =>
-  verb[0] === "P" ? text[0].toUpperCase() + text.slice(1) : text;
 
 /** Each follows "pass" or "Pass". */
 const ADVICE: readonly Rewrite[] = [
@@ -48,7 +42,7 @@ const REWRITES: readonly Rewrite[] = [
   ...ADVICE.map(
     ([pattern, rewrite]): Rewrite => [
       `([Pp]ass) ${pattern}`,
-      (verb, ...groups) => sentence(verb, rewrite(...groups)),
+      (verb, ...groups) => (verb === "Pass" ? capitalised(rewrite(...groups)) : rewrite(...groups)),
     ],
   ),
   ["set delimiter", () => "set the reading option Separator"],

@@ -1,11 +1,10 @@
 // What the page shows of a table before anything is fitted.
 import { modelFamilies, planExploration, type UnusedColumn } from "@ml/auto";
 import type { Column, ColumnType, Label, Table } from "@ml/core";
-import { countOf, extent, indexes, isMissing, listValues } from "@ml/core/authoring";
+import { countOf, extent, indexes, isMissing } from "@ml/core/authoring";
 import { formatNumber } from "../../ui/display.js";
 import { formatCell } from "../formatCell.js";
 import type { Goal } from "../recipe.js";
-import { FAMILY_TITLES } from "../wording.js";
 import { type Dataset, planFor } from "./reading.js";
 
 export interface ColumnSummary {
@@ -41,6 +40,8 @@ export interface PlanSummary {
 const BAR_COUNT = 14;
 const PREVIEW_ROWS = 8;
 const PREVIEW_COLUMNS = 60;
+/** Second names for families, which a list need not repeat. */
+const ALIASES = ["linear", "svc", "svr", "linear-svc", "linear-svr"];
 
 function describeQuantities(present: Float64Array, type: ColumnType) {
   const { min, max } = extent(present);
@@ -96,15 +97,15 @@ export function describePlan(dataset: Dataset, goal: Goal): PlanSummary {
     return { leftOut, warnings, explanation, families: [] };
   }
   const { X, y, task, taskReason, missingTargetCount, leftOut, warnings } = planFor(dataset, goal);
-  const what = task === "regression" ? "a number" : `one of ${listValues([...new Set<Label>(y)].sort(), 4)}`;
+  const what = task === "regression" ? "a number" : `one of ${new Set<Label>(y).size} classes`;
   const why = goal.task ? "" : `, since ${taskReason}`;
   const skipped =
     missingTargetCount > 0 ? ` Leaves out ${countOf(missingTargetCount, "row")} without a target.` : "";
-  const suits = (name: string) => modelFamilies.some((family) => family.name === name && family[task]);
+  const suitable = modelFamilies.filter((family) => family[task] && !ALIASES.includes(family.name));
   return {
     leftOut,
     warnings,
     explanation: `From ${countOf(X.columns.length, "column")}, predicts ${what}${why}.${skipped}`,
-    families: [...FAMILY_TITLES.keys()].filter(suits),
+    families: suitable.map(({ name }) => name),
   };
 }

@@ -67,15 +67,13 @@ function numberCharts(model: RegressorModel, { X, y }: HeldOutFit): ChartMaker[]
 }
 
 function heldOutCharts({ report, heldOutFit }: TrainingResult): ChartMaker[] {
-  if (!heldOutFit) return [];
-  const { model } = heldOutFit;
-  if (model.task === "regression") return numberCharts(model, heldOutFit);
+  if (heldOutFit?.model.task === "regression") return numberCharts(heldOutFit.model, heldOutFit);
   const matrix = report.heldOut?.confusionMatrix;
   const confusion: ChartMaker | undefined = matrix && {
     about: "The held-out rows. Those off the diagonal are mistakes.",
     draw: (size) => confusionPlot(matrix, size),
   };
-  return [confusion ?? [], classCharts(model, heldOutFit)].flat();
+  return [confusion ?? [], heldOutFit ? classCharts(heldOutFit.model, heldOutFit) : []].flat();
 }
 
 const has = <Members>(model: Model, name: keyof Members): model is Model & Members => name in model;
@@ -123,6 +121,8 @@ function explainingCharts({ X }: TrainingPlan, { model, report }: TrainedModel):
   return charts.filter((chart) => chart !== false);
 }
 
+/** The first two sum the model up: how well it does, and by what. */
 export function trainingCharts(plan: TrainingPlan, trained: TrainedModel): ChartMaker[] {
-  return [...heldOutCharts(trained), ...explainingCharts(plan, trained)];
+  const [scoring, explaining] = [heldOutCharts(trained), explainingCharts(plan, trained)];
+  return [...scoring.splice(0, 1), ...explaining.splice(0, 1), ...scoring, ...explaining];
 }

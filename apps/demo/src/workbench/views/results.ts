@@ -9,7 +9,7 @@ import type { Engine } from "../engine.js";
 import { formatCell } from "../formatCell.js";
 import type { Outcome } from "../jobs/index.js";
 import { formatOptions } from "../learnerOptions.js";
-import { FAMILY_TITLES, METRIC_TITLES } from "../wording.js";
+import { familyTitle, METRIC_TITLES } from "../wording.js";
 import { chartGrid } from "./chartView.js";
 import { errorNotice, warningNotices } from "./notices.js";
 
@@ -41,7 +41,7 @@ function heldOutView(heldOut: HeldOutScores | null): Child {
     h(
       "p",
       { class: "muted small" },
-      `Scores on ${countOf(testRowCount, "held-out row")}. The baseline always predicts ${constant}.`,
+      `Scored on ${countOf(testRowCount, "held-out row")}, then fitted again on all. The baseline always predicts ${constant}.`,
     ),
   ];
 }
@@ -51,17 +51,17 @@ function leaderboardView({ leaderboard, task, foldCount = 0 }: TrainingReport, a
   const [loss, other] =
     task === "regression" ? (["rmse", "r2"] as const) : (["logLoss", "accuracy"] as const);
   const rows = leaderboard.map((row) => {
-    const title = FAMILY_TITLES.get(row.model);
+    const title = familyTitle(row.model);
     const details = row.error === undefined ? formatOptions(row.options) : `failed: ${row.error}`;
     return [
       row.rank ?? "",
-      h("div", { class: "candidate" }, title ?? "Baseline", " ", h("small", { class: "muted" }, details)),
+      h("div", { class: "candidate" }, title, " ", h("small", { class: "muted" }, details)),
       [
         formatScore(loss, row[loss]),
         h("small", { class: "muted" }, ` ± ${formatScore(loss, row[`${loss}Sd`])}`),
       ],
       formatScore(other, row[other]),
-      title &&
+      row.model !== "baseline" &&
         button("Adjust", () => adjust(row), { class: "link", "aria-label": `Adjust ${title} ${details}` }),
     ];
   });
@@ -121,9 +121,9 @@ function headline(outcome: Outcome): Child {
     return [h("h2", {}, "Clusters"), h("p", { class: "muted small" }, `${outcome.report.description}.`)];
   }
   const { model, target, learnerOptions, rowCount } = outcome.report;
-  const about = [formatOptions(learnerOptions), `fitted on all ${countOf(rowCount, "row")}`].filter(Boolean);
+  const about = [formatOptions(learnerOptions), countOf(rowCount, "row")].filter(Boolean);
   return [
-    h("h2", {}, `${FAMILY_TITLES.get(model)} for ${target}`),
+    h("h2", {}, `${familyTitle(model)} for ${target}`),
     h("p", { class: "muted small" }, about.join(" · ")),
   ];
 }

@@ -3,9 +3,9 @@ import { type Control, checkbox, select, slider, textInput } from "../../ui/cont
 import { fill, h } from "../../ui/dom.js";
 import { formatOptions, parseOptions } from "../learnerOptions.js";
 import type { Goal, Recipe } from "../recipe.js";
-import { FAMILY_TITLES } from "../wording.js";
+import { familyTitle } from "../wording.js";
 
-const titled = (family: string) => ({ value: family, label: FAMILY_TITLES.get(family) ?? family });
+const titled = (family: string) => ({ value: family, label: familyTitle(family) });
 const sameItems = (a: readonly string[], b: readonly string[]) => JSON.stringify(a) === JSON.stringify(b);
 
 /** What to learn and how. Only the controls that apply to the present choices are shown. */
@@ -16,7 +16,7 @@ export class SetupForm {
 
   #names: readonly string[] = [];
   #families: readonly string[] = [];
-  #target: Control<string | undefined> = select("Predict", [{ value: undefined, label: "" }]);
+  #target: Control<string | undefined> = select("Column to predict", [{ value: undefined, label: "" }]);
   #model: Control<string | undefined> = select("Model", [{ value: undefined, label: "" }]);
   #contenders = new Map<string, Control<boolean>>();
   #options = this.#optionsInput("");
@@ -94,10 +94,10 @@ export class SetupForm {
   setColumns(names: readonly string[], suggested = names.at(-1)): void {
     if (sameItems(names, this.#names)) return;
     const stays = this.#names.length > 0 && (this.target === undefined || names.includes(this.target));
-    const choices = [{ value: undefined, label: "Nothing: find clusters" }, ...names];
+    const choices = [{ value: undefined, label: "None: find clusters" }, ...names];
     this.#target = this.#swap(
       this.#target,
-      select<string | undefined>("Predict", choices, stays ? this.target : suggested),
+      select<string | undefined>("Column to predict", choices, stays ? this.target : suggested),
     );
     this.#names = names;
     this.#showRelevant();
@@ -106,7 +106,7 @@ export class SetupForm {
   setFamilies(families: readonly string[]): void {
     if (families.length === 0 || sameItems(families, this.#families)) return;
     this.#families = families;
-    this.#contenders = new Map(families.map((family) => [family, checkbox(titled(family).label)]));
+    this.#contenders = new Map(families.map((family) => [family, checkbox(familyTitle(family))]));
     const boxes = [...this.#contenders.values()].map(({ element }) => element);
     fill(this.#contenderList, h("legend", {}, "Compare only these"), boxes);
     this.#chooseModel(this.#model.value);
