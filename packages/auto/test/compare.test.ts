@@ -138,7 +138,7 @@ test("a model that ties with the baseline has not beaten it", async () => {
   expect(warnings).toContain("In cross-validation no model beat a constant.");
 });
 
-test("ridge finds the effects of many levels, with penalties from the table's width", async () => {
+test("ridge finds the effects of many levels", async () => {
   const random = seededRandom(1);
   const records = Array.from({ length: 720 }, (_, row) => ({
     shop: `shop ${row % 120}`,
@@ -146,6 +146,7 @@ test("ridge finds the effects of many levels, with penalties from the table's wi
   }));
   const options = { target: "y", folds: 4, models: ["ridge"] };
   const { report, heldOut } = await compareModels(Table.fromRecords(records), options);
-  expect(report.learnerOptions.alpha).toBeLessThan(12);
+  // The best penalty is the noise's variance over the effects': 1 / 400.
+  expect(report.learnerOptions.alpha).toBeLessThan(0.1);
   expect(heldOut.scores[1].model).toBeGreaterThan(0.98);
 });

@@ -60,15 +60,16 @@ const linearSeconds = (shape: Shape) => 2e-9 * shape.rowCount * shape.width * (3
 const MOST_RANK_TO_DECOMPOSE = 100;
 
 function ridgeStart(shape: Shape): LearnerOptions {
-  // On standardised columns, this penalty is right if they explain half of the target's variance.
-  if (rankOf(shape) > MOST_RANK_TO_DECOMPOSE) return { alpha: shape.width };
+  // A standardised column has variance 1, and so have a category's indicators together. This penalty is then
+  // right if the columns explain half of the target's variance.
+  if (rankOf(shape) > MOST_RANK_TO_DECOMPOSE) return { alpha: shape.columnCount };
   return shape.rowCount < 5 ? { folds: shape.rowCount } : {};
 }
 
 function ridgeVariants(shape: Shape): LearnerOptions[] {
   if (rankOf(shape) <= MOST_RANK_TO_DECOMPOSE) return [];
-  return [0.1, 0.3, 3, 0.01, 10, 0.001].map((factor) => ({
-    alpha: Number((factor * shape.width).toPrecision(2)),
+  return [0.1, 0.3, 3, 0.01, 10, 30].map((factor) => ({
+    alpha: Number((factor * shape.columnCount).toPrecision(2)),
   }));
 }
 
