@@ -1,10 +1,8 @@
 import { defineConfig, type Plugin } from "vite";
 import { contentSecurityPolicy, isolationHeaders } from "./policy.ts";
 
-/** Only in the built page: the development server needs inline styles and a socket. */
 const declarePolicy: Plugin = {
   name: "declare-policy",
-  apply: "build",
   transformIndexHtml: (html) =>
     html.replace(
       "<!-- policy -->",
@@ -17,6 +15,5 @@ export default defineConfig({
   plugins: [declarePolicy],
   worker: { format: "es" },
   build: { modulePreload: { polyfill: false }, chunkSizeWarningLimit: 3000, reportCompressedSize: false },
-  server: { headers: isolationHeaders },
   preview: { headers: isolationHeaders },
 });

@@ -36,6 +36,7 @@ export class DataWorkspace implements Workspace {
   readonly #tabs = tabs("Workbench", ["Data", "Results", "Charts", "Predict", "Code"]);
   readonly #options = readingOptions();
   readonly #form = new SetupForm(() => this.#plan());
+  readonly #notices = h("div", { class: "stack" });
   readonly #data = h("div", { class: "stack" }, h("progress", { "aria-label": "Reading" }));
   readonly #start = h("button", { class: "primary" });
   readonly #status = h("div", { class: "stack small" });
@@ -56,7 +57,7 @@ export class DataWorkspace implements Workspace {
       if (!this.#running) this.#run();
     });
     this.#options.element.addEventListener("change", this.#read);
-    this.#tabs.set("Data", this.#data, this.#options.element);
+    this.#tabs.set("Data", this.#notices, this.#options.element, this.#data);
     this.element = h("div", { class: "workspace" }, this.#sidebar, this.#tabs.element);
     this.#read();
   }
@@ -74,7 +75,8 @@ export class DataWorkspace implements Workspace {
       this.#showReading(await this.#reader.run("read", this.#source));
       await this.#plan();
     } catch (error) {
-      fill(this.#data, errorNotice(error));
+      fill(this.#data);
+      fill(this.#notices, errorNotice(error));
     }
   });
 
@@ -100,7 +102,7 @@ export class DataWorkspace implements Workspace {
   #showReading({ table, error, warnings }: Reading): void {
     this.#isReadable = error === undefined;
     this.#sidebar.hidden = !this.#isReadable && !this.#running;
-    if (!table) this.#options.element.setAttribute("open", "");
+    if (!this.#isReadable) this.#options.element.setAttribute("open", "");
     const size = table && `${countOf(table.rowCount, "row")}, ${countOf(table.columns.length, "column")}.`;
     fill(this.about, this.#isReadable ? size : "It could not be read.", " ", this.#sample?.credit);
     if (table)
@@ -112,11 +114,10 @@ export class DataWorkspace implements Workspace {
 
     this.#columns =
       table && columnsTable(table.columns, this.#choices, { onType: this.#read, onUse: this.#plan });
+    fill(this.#notices, error !== undefined && errorNotice(error), warningNotices(warnings));
     const focused = this.#data.contains(document.activeElement) && document.activeElement?.ariaLabel;
     fill(
       this.#data,
-      error !== undefined && errorNotice(error),
-      warningNotices(warnings),
       this.#columns?.element,
       table && [
         h("h2", {}, "First rows"),

@@ -76,7 +76,7 @@ export function runClustering(
     ...clustering,
     X,
     code: clusteringCode(source, recipe),
-    charts: [...projectionCharts(projection, X, labels), ...methodCharts(clustering)],
+    charts: projectionCharts(projection, X, labels).toSpliced(1, 0, ...methodCharts(clustering)),
     downloads: [
       { label: "Clusters", suffix: "-clusters.csv", write: () => resultsCsv(results(), read) },
       { label: "Report", suffix: "-report.html", write: () => clusteringHtml(plan, clustering, origin) },

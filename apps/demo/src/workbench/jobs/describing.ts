@@ -2,6 +2,7 @@
 import { modelFamilies, planExploration, type UnusedColumn } from "@ml/auto";
 import type { Column, ColumnType, Label, Table } from "@ml/core";
 import { countOf, extent, indexes, isMissing } from "@ml/core/authoring";
+import type { PredictionTask } from "@ml/validation";
 import { formatNumber } from "../../ui/display.js";
 import { formatCell } from "../formatCell.js";
 import type { Goal } from "../recipe.js";
@@ -32,8 +33,8 @@ export interface TableSummary {
 export interface PlanSummary {
   readonly leftOut: readonly UnusedColumn[];
   readonly explanation: string;
-  /** Those that suit the task. */
-  readonly families: readonly string[];
+  /** Those that suit the task, each with the names of its learner's options. */
+  readonly families: ReadonlyMap<string, readonly string[]>;
   readonly warnings: readonly string[];
 }
 
@@ -89,23 +90,30 @@ export function describeTable(table: Table): TableSummary {
   };
 }
 
+function familiesFor(task: PredictionTask): PlanSummary["families"] {
+  const families = new Map<string, string[]>();
+  for (const { name, defaults, [task]: create } of modelFamilies) {
+    if (create && !ALIASES.includes(name)) families.set(name, Object.keys(create(defaults?.(task)).options));
+  }
+  return families;
+}
+
 export function describePlan(dataset: Dataset, goal: Goal): PlanSummary {
   if (!("target" in goal)) {
     const { X, leftOut, warnings, filled } = planExploration(dataset.table, goal);
     const filling = filled.length > 0 ? " Missing cells get the mean or the commonest level." : "";
     const explanation = `Groups the rows by ${countOf(X.columns.length, "column")}.${filling}`;
-    return { leftOut, warnings, explanation, families: [] };
+    return { leftOut, warnings, explanation, families: new Map() };
   }
   const { X, y, task, taskReason, missingTargetCount, leftOut, warnings } = planFor(dataset, goal);
   const what = task === "regression" ? "a number" : `one of ${new Set<Label>(y).size} classes`;
   const why = goal.task ? "" : `, since ${taskReason}`;
   const skipped =
     missingTargetCount > 0 ? ` Leaves out ${countOf(missingTargetCount, "row")} without a target.` : "";
-  const suitable = modelFamilies.filter((family) => family[task] && !ALIASES.includes(family.name));
   return {
     leftOut,
     warnings,
     explanation: `From ${countOf(X.columns.length, "column")}, predicts ${what}${why}.${skipped}`,
-    families: suitable.map(({ name }) => name),
+    families: familiesFor(task),
   };
 }

@@ -108,7 +108,7 @@ function explainingCharts({ X }: TrainingPlan, { model, report }: TrainedModel):
     dependenceChart(model, sample, ranked.length > 0 ? ranked : X.columnNames),
     shapIsQuick &&
       has<ShapModel>(model, "shap") && {
-        about: "A dot for each row of a sample: how far the column moved that row's prediction.",
+        about: "How far each column moved each row's prediction.",
         draw: (size) => shapPlot(model, sample, size),
       },
     isBoosted && { about: "The loss after each round of boosting.", draw: (size) => lossPlot(model, size) },

@@ -43,7 +43,12 @@ export function readingOptions(initial: ReadingOptions = {}): Control<ReadingOpt
   };
   const fields = Object.values(controls).map(({ element }) => element);
   return {
-    element: h("details", {}, h("summary", {}, "Reading options"), h("div", { class: "controls" }, fields)),
+    element: h(
+      "details",
+      { class: "reading-options" },
+      h("summary", {}, "Reading options"),
+      h("div", { class: "controls" }, fields),
+    ),
     get value() {
       const { delimiter, decimal, dateOrder, header, quotes, encoding, skipLines, missing } = controls;
       const markers = missing.value

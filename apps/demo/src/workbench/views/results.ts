@@ -1,5 +1,5 @@
 import type { ClusteringReport, HeldOutScores, LeaderboardRow, MetricName, TrainingReport } from "@ml/auto";
-import type { Schema } from "@ml/core";
+import type { ColumnType, Label, Schema } from "@ml/core";
 import { countOf } from "@ml/core/authoring";
 import { button } from "../../ui/controls.js";
 import { dataTable, figures, formatNumber } from "../../ui/display.js";
@@ -81,22 +81,22 @@ function qualityView({ clusters, silhouette, betweenShare }: ClusteringReport): 
   return figures([
     ["Clusters", count, noise && `and ${countOf(noise.size, "row")} of noise`],
     ["Silhouette", silhouette?.mean.toFixed(3) ?? "n/a", "near 1: well apart"],
-    ...(betweenShare === null
-      ? []
-      : [["Between clusters", percent(betweenShare), "of the sum of squares"] as const]),
+    ...(betweenShare === null ? [] : [["Explained", percent(betweenShare), "of the spread"] as const]),
   ]);
 }
 
 function profilesView({ clusters, separatingColumns }: ClusteringReport, schema: Schema): Child {
   const types = new Map(schema.columns.map(({ name, type }) => [name, type]));
+  const cellOf = (value: Label | null, type: ColumnType) =>
+    type === "number" ? Number(value ?? Number.NaN) : formatCell(value, type);
   const names = separatingColumns.slice(0, MOST_COLUMNS_SHOWN);
   const largest = clusters.toSorted((a, b) => b.size - a.size).slice(0, MOST_CLUSTERS_SHOWN);
   const rows = largest.map(({ cluster, size, typical }) => [
     cluster < 0 ? "noise" : String(cluster),
     size,
-    ...names.map((name) => formatCell(typical[name], types.get(name) ?? "category", formatNumber)),
+    ...names.map((name) => cellOf(typical[name], types.get(name) ?? "category")),
   ]);
-  const about = "The mean or the commonest level, from the largest cluster and the column that differs most.";
+  const about = "Means and commonest levels. The columns that differ most come first.";
   return [
     h("div", {}, h("h3", {}, "What each cluster is like"), h("p", { class: "muted small" }, about)),
     dataTable("Clusters", ["Cluster", "Rows", ...names], rows),

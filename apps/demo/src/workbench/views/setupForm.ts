@@ -1,12 +1,13 @@
 import type { LeaderboardRow } from "@ml/auto";
 import { type Control, checkbox, select, slider, textInput } from "../../ui/controls.js";
 import { fill, h } from "../../ui/dom.js";
+import type { PlanSummary } from "../jobs/describing.js";
 import { formatOptions, parseOptions } from "../learnerOptions.js";
 import type { Goal, Recipe } from "../recipe.js";
 import { familyTitle } from "../wording.js";
 
 const titled = (family: string) => ({ value: family, label: familyTitle(family) });
-const sameItems = (a: readonly string[], b: readonly string[]) => JSON.stringify(a) === JSON.stringify(b);
+const sameItems = (a: readonly unknown[], b: readonly unknown[]) => JSON.stringify(a) === JSON.stringify(b);
 
 /** What to learn and how. Only the controls that apply to the present choices are shown. */
 export class SetupForm {
@@ -15,7 +16,7 @@ export class SetupForm {
   readonly element = h("div", { class: "stack" });
 
   #names: readonly string[] = [];
-  #families: readonly string[] = [];
+  #families: PlanSummary["families"] = new Map();
   #target: Control<string | undefined> = select("Column to predict", [{ value: undefined, label: "" }]);
   #model: Control<string | undefined> = select("Model", [{ value: undefined, label: "" }]);
   #contenders = new Map<string, Control<boolean>>();
@@ -42,6 +43,7 @@ export class SetupForm {
   });
   readonly #seed = textInput("Seed", { type: "number", min: 0, value: 0 });
   readonly #contenderList = h("fieldset");
+  readonly #optionNames = h("p", { class: "muted option-names" });
   readonly #more = h("details");
   readonly #method = select("Method", [
     { value: "k-means", label: "k-means" },
@@ -69,6 +71,7 @@ export class SetupForm {
       explanation,
       this.#model.element,
       this.#options.element,
+      this.#optionNames,
       this.#more,
       clustering,
     );
@@ -103,10 +106,10 @@ export class SetupForm {
     this.#showRelevant();
   }
 
-  setFamilies(families: readonly string[]): void {
-    if (families.length === 0 || sameItems(families, this.#families)) return;
+  setFamilies(families: PlanSummary["families"]): void {
+    if (families.size === 0 || sameItems([...families], [...this.#families])) return;
     this.#families = families;
-    this.#contenders = new Map(families.map((family) => [family, checkbox(familyTitle(family))]));
+    this.#contenders = new Map([...families.keys()].map((family) => [family, checkbox(familyTitle(family))]));
     const boxes = [...this.#contenders.values()].map(({ element }) => element);
     fill(this.#contenderList, h("legend", {}, "Compare only these"), boxes);
     this.#chooseModel(this.#model.value);
@@ -149,7 +152,7 @@ export class SetupForm {
         options: { model, learnerOptions: parseOptions(this.#options.value), ...common },
       };
     }
-    const ticked = this.#families.filter((family) => this.#contenders.get(family)?.value);
+    const ticked = [...this.#contenders].filter(([, box]) => box.value).map(([family]) => family);
     const models = ticked.length > 0 ? ticked : undefined;
     return { kind: "compare", goal, options: { models, timeBudget: this.#timeBudget.value, ...common } };
   }
@@ -164,7 +167,10 @@ export class SetupForm {
   }
 
   #chooseModel(family: string | undefined): void {
-    const choices = [{ value: undefined, label: "The best of several" }, ...this.#families.map(titled)];
+    const choices = [
+      { value: undefined, label: "The best of several" },
+      ...[...this.#families.keys()].map(titled),
+    ];
     this.#model = this.#swap(this.#model, select<string | undefined>("Model", choices, family));
     this.#showRelevant();
   }
@@ -175,6 +181,8 @@ export class SetupForm {
     this.#model.element.hidden = !predicts;
     this.#more.hidden = !predicts;
     this.#options.element.hidden = !predicts || compares;
+    this.#optionNames.hidden = !predicts || compares;
+    this.#optionNames.textContent = this.#families.get(this.#model.value ?? "")?.join(", ") ?? "";
     this.#timeBudget.element.hidden = !compares;
     this.#contenderList.hidden = !compares;
     for (const { element } of [this.#method, this.#clusterOptions, this.#scale]) element.hidden = predicts;
