@@ -1,4 +1,11 @@
-export { type ArmRow, armPlot, choicePlot, type Regret, regretPlot } from "./charts/bandits.js";
+export {
+  type ArmRow,
+  armPlot,
+  type ChoicePlotOptions,
+  choicePlot,
+  type Regret,
+  regretPlot,
+} from "./charts/bandits.js";
 export { barPlot, type Estimate, intervalPlot } from "./charts/bars.js";
 export {
   type Confusion,

@@ -32,6 +32,8 @@ export function banditHtml(
   options?: ReportOptions,
 ): string {
   const [winner] = policies;
+  // The favourite arm gets the first colour, in every chart.
+  const names = arms.toSorted((a, b) => b.pulls - a.pulls).map(({ arm }) => arm);
   const [{ choices, bestArm, bestArmReward, evenSplitReward }] = Object.values(simulations);
   const rewards = policies.map(({ policy, reward, deviation }) => ({
     label: policy,
@@ -74,7 +76,7 @@ export function banditHtml(
         paragraph("In one run. A policy that learns gives ever more of the rounds to the best arm."),
         charts(
           Object.entries(simulations).map(([title, simulation]) =>
-            figure((size) => choicePlot(simulation, { ...size, title })),
+            figure((size) => choicePlot(simulation, { ...size, title, arms: names })),
           ),
         ),
       ),

@@ -33,7 +33,11 @@ function describeValues(X: Table, name: string): string {
   const values = (cells as Float64Array).filter((value) => !Number.isNaN(value));
   if (values.length === 0) return "";
   const { min, max } = extent(values);
-  const format = type === "date" ? formatTime : (value: number) => formatNumber(value, 4);
+  // Years have no comma.
+  const format =
+    type === "date"
+      ? formatTime
+      : (value: number) => formatNumber(value, 4).replace(max < 1e4 ? "," : "", "");
   return `${format(min)} to ${format(max)}; median ${format(selectQuantile(values, 0.5))}`;
 }
 

@@ -11,7 +11,7 @@ dt{color:var(--faint)}
 .tiles div{padding:12px 16px;border-radius:8px;background:var(--panel)}
 .tiles dd{font-size:22px;font-weight:600;line-height:1.3}
 .tiles small{display:block;color:var(--faint);font-size:13px;font-weight:400}
-.facts{display:grid;grid-template-columns:max-content 1fr;gap:4px 20px;margin:12px 0}
+.facts{display:grid;grid-template-columns:max-content 1fr;gap:4px 20px;align-content:start;margin:12px 0}
 aside{margin:20px 0;padding:10px 16px;border-left:4px solid #e8862a;border-radius:4px;background:var(--panel)}
 aside ul{margin:4px 0;padding-left:20px}
 .charts{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,380px),1fr));gap:32px 40px;margin:24px 0}
@@ -22,6 +22,8 @@ figure>svg{display:block;max-width:100%;height:auto}
 .wide>svg+svg{display:none}
 @media (max-width:700px){.wide>svg{display:none}.wide>svg+svg{display:block}}
 .table{margin:16px 0;overflow-x:auto}
+.charts .table,.charts .facts{margin:0}
+.charts>*{min-width:0}
 table{border-collapse:collapse;min-width:min(100%,440px);font-size:14px;font-variant-numeric:tabular-nums}
 caption{padding-bottom:6px;font-weight:600;text-align:left}
 th,td{padding:5px 20px 5px 0;border-bottom:1px solid var(--rule);text-align:left;vertical-align:top;overflow-wrap:normal}

@@ -20,12 +20,15 @@ import {
   table,
 } from "./parts.js";
 
+import { repeatHeldOutFit } from "./repeatFit.js";
+
 /** What `trainModel` or `comparePlanned` gives. */
 export type TrainingResult = (
   | { readonly model: TrainedModel["model"] }
   | { readonly bestModel: TrainedModel["model"] }
 ) & {
   readonly report: TrainingReport;
+  /** Spares the page from fitting that model again. */
   readonly heldOutFit?: HeldOutFit;
 };
 
@@ -105,7 +108,7 @@ function leaderboardSection({ leaderboard, foldCount = 0, classes }: TrainingRep
 
 /** The data, the leaderboard, the held-out results and what drives the model, as one page. */
 export function trainingHtml(plan: TrainingPlan, result: TrainingResult, options?: ReportOptions): string {
-  const { report, heldOutFit } = result;
+  const { report, heldOutFit = repeatHeldOutFit(plan, report) } = result;
   const { target, rowCount, features, heldOut, warnings } = report;
   const model = "bestModel" in result ? result.bestModel : result.model;
   const scores = (heldOut?.scores ?? []).map(({ metric, model: score, baseline }) => ({

@@ -3,7 +3,7 @@ import { numberAxis } from "../drawing/axes.js";
 import { type Chart, type Drawing, drawChart } from "../drawing/chart.js";
 import { colorOf, GREY } from "../drawing/colors.js";
 import { hasMembers, requireMembers, requireRows } from "../drawing/inputs.js";
-import { type ChartOptions, readOptions } from "../drawing/options.js";
+import { type ChartOptions, optional, readOptions } from "../drawing/options.js";
 import { formatNumber, formatPercent } from "../drawing/text.js";
 import { intervals, MOST_ROWS, noteOnRows } from "./bars.js";
 import { lines, namedEntries } from "./data.js";
@@ -28,25 +28,41 @@ const LEAST_PERIOD = 10;
 
 const armName = (arm: Arm) => (typeof arm === "number" ? `Arm ${arm}` : arm);
 
-/** How the rounds were shared among the arms as time went on. The arm chosen most is at the bottom. */
-export function choicePlot(simulation: { readonly choices: readonly Arm[] }, options?: ChartOptions): Chart {
-  const settings = readOptions("choicePlot", options);
-  requireMembers("choicePlot", "the result of simulate", simulation, "choices");
-  const { choices } = simulation;
-  if (choices.length === 0) throw new RangeError("choicePlot has no rounds to draw.");
+export interface ChoicePlotOptions extends ChartOptions {
+  /** The order of the arms' colours, to keep them the same in several charts. Default: by how often each was chosen. */
+  readonly arms?: readonly Arm[];
+}
+
+/** A layer for each arm, the most chosen first. If there are many, the last layer holds the rest. */
+function layersOf(choices: readonly Arm[], arms: readonly Arm[] = []) {
   const pulls = new Map<Arm, number>();
   for (const arm of choices) pulls.set(arm, (pulls.get(arm) ?? 0) + 1);
   const ranked = [...pulls].sort((a, b) => b[1] - a[1]);
   const rest = ranked.length > MOST_ARMS ? ranked.splice(MOST_ARMS - 1) : [];
-  const layers = ranked.map(([arm, count], place) => ({ name: armName(arm), count, color: colorOf(place) }));
-  if (rest.length > 0)
-    layers.push({
-      name: `${rest.length} others`,
-      count: rest.reduce((total, [, count]) => total + count, 0),
-      color: GREY,
-    });
-  const layerOf = new Map(ranked.map(([arm], place) => [arm, place]));
+  const palette = [...new Set([...arms, ...ranked.map(([arm]) => arm)])];
+  const layers = ranked.map(([arm, count]) => ({
+    name: armName(arm),
+    count,
+    color: colorOf(palette.indexOf(arm)),
+  }));
+  const restCount = rest.reduce((total, [, count]) => total + count, 0);
+  if (rest.length > 0) layers.push({ name: `${rest.length} others`, count: restCount, color: GREY });
+  const places = new Map(ranked.map(([arm], place) => [arm, place]));
+  return { layers, layerOf: (arm: Arm) => places.get(arm) ?? ranked.length };
+}
 
+/** How the rounds were shared among the arms as time went on. The arm chosen most is at the bottom. */
+export function choicePlot(
+  simulation: { readonly choices: readonly Arm[] },
+  options?: ChoicePlotOptions,
+): Chart {
+  const settings = readOptions("choicePlot", options, {
+    arms: optional<readonly Arm[]>({ accepts: "a list of arms", test: Array.isArray }),
+  });
+  requireMembers("choicePlot", "the result of simulate", simulation, "choices");
+  const { choices } = simulation;
+  if (choices.length === 0) throw new RangeError("choicePlot has no rounds to draw.");
+  const { layers, layerOf } = layersOf(choices, settings.arms);
   const periodCount = Math.min(MOST_PERIODS, Math.ceil(choices.length / LEAST_PERIOD));
   const edges = Array.from({ length: periodCount + 1 }, (_, period) =>
     Math.round((period * choices.length) / periodCount),
@@ -56,7 +72,7 @@ export function choicePlot(simulation: { readonly choices: readonly Arm[] }, opt
     const period = Math.min(edge, periodCount - 1);
     const rounds = choices.slice(edges[period], edges[period + 1]);
     const counts = layers.map(() => 0);
-    for (const arm of rounds) counts[layerOf.get(arm) ?? ranked.length]++;
+    for (const arm of rounds) counts[layerOf(arm)]++;
     return counts.reduce((below, count, layer) => below.concat(below[layer] + count / rounds.length), [0]);
   });
   const drawing: Drawing = {

@@ -1,6 +1,6 @@
 import type { Label } from "@ml/core";
 import { countOf, option } from "@ml/core/authoring";
-import { link, rect, text } from "@observablehq/plot";
+import { link, type Markish, rect, text } from "@observablehq/plot";
 import { rangeOf } from "../drawing/axes.js";
 import { type Chart, type Drawing, drawChart } from "../drawing/chart.js";
 import { BLUE, colorOf, GREY } from "../drawing/colors.js";
@@ -35,6 +35,8 @@ interface Box {
 const USUAL_DEPTH = 3;
 const MOST_BOXES = 1000;
 const LEAST_BOX_WIDTH = 125;
+const MOST_BOX_WIDTH = 220;
+const MOST_NODES_DRAWN_WHOLE = 17;
 const GAP = 18;
 const INDENT = 18;
 const TEXT_SIZE = 11;
@@ -85,42 +87,43 @@ function outcomeOf(node: DrawnTreeNode, width: number): string {
   return `→ ${shorten(formatLabel(node.prediction), Math.max(30, width - 58), TEXT_SIZE)} (${Math.round(100 * purityOf(node))}%)`;
 }
 
-/** A decision tree: in each box the condition that leads there, the prediction and the rows. */
-export function treePlot(model: DrawnTree, options?: ChartOptions & { readonly maxDepth?: number }): Chart {
-  const settings = readOptions("treePlot", options, { maxDepth: optional(option.integer(1, { min: 0 })) });
-  requireMembers("treePlot", "a fitted decision tree", model, "nodes");
-  const { classes } = model;
-  const all = model.nodes();
-  const fullDepth = all[all.length - 1].depth;
-  // A tree of few nodes is drawn whole, however deep.
-  const wanted = settings.maxDepth ?? (all.length <= 17 ? fullDepth : USUAL_DEPTH);
-  const depth = Math.min(wanted, fullDepth, (all[MOST_BOXES]?.depth ?? Infinity) - 1);
-  const boxes = boxesOf(all.filter((node) => node.depth <= depth));
+interface Layout {
+  readonly boxes: readonly Box[];
+  readonly inColumns: boolean;
+  readonly boxHeight: number;
+  readonly height: number;
+}
 
-  const width = settings.width - 2;
-  const columnWidth = Math.min(220, (width - depth * GAP) / (depth + 1));
+function layOut(nodes: readonly DrawnTreeNode[], depth: number, width: number): Layout {
+  const boxes = boxesOf(nodes.filter((node) => node.depth <= depth));
+  const columnWidth = Math.min(MOST_BOX_WIDTH, (width - depth * GAP) / (depth + 1));
   const inColumns = columnWidth >= LEAST_BOX_WIDTH;
   const boxHeight = inColumns ? 60 : 36;
   if (inColumns) placeInColumns(boxes, columnWidth, boxHeight + 6);
   else placeAsOutline(boxes, width, depth, boxHeight + 5);
-  const height = rangeOf(boxes.map(({ middle }) => middle))[1] + boxHeight / 2 + 2;
+  return {
+    boxes,
+    inColumns,
+    boxHeight,
+    height: rangeOf(boxes.map(({ middle }) => middle))[1] + boxHeight / 2 + 2,
+  };
+}
 
-  const [least, most] = rangeOf(boxes.map(({ node }) => Number(node.prediction)));
-  const colorAt = ({ node }: Box) => (classes ? colorOf(classes.indexOf(node.prediction)) : BLUE);
-  const strengthAt = ({ node }: Box) =>
-    classes ? purityOf(node) ** 2 : (Number(node.prediction) - least) / (most - least || 1);
-  function linesOf({ node, width: boxWidth, children }: Box): string {
-    const room = boxWidth - 10;
-    const rows = countOf(node.count, "row") + (node.column !== null && children.length === 0 ? " …" : "");
-    const condition = wrap(
-      node.parent === null ? "All rows" : node.condition,
-      room,
-      inColumns ? 2 : 1,
-      TEXT_SIZE,
-    );
-    const outcome = inColumns ? [outcomeOf(node, room), rows] : [`${outcomeOf(node, room - 100)}, ${rows}`];
-    return [...condition, ...outcome].join("\n");
-  }
+function textOf({ node, width, children }: Box, inColumns: boolean): string {
+  const room = width - 10;
+  const goesOn = node.column !== null && children.length === 0;
+  const rows = countOf(node.count, "row") + (goesOn ? " …" : "");
+  const condition = wrap(
+    node.parent === null ? "All rows" : node.condition,
+    room,
+    inColumns ? 2 : 1,
+    TEXT_SIZE,
+  );
+  const outcome = inColumns ? [outcomeOf(node, room), rows] : [`${outcomeOf(node, room - 100)}, ${rows}`];
+  return [...condition, ...outcome].join("\n");
+}
+
+function branches({ boxes, inColumns, boxHeight }: Layout): Markish {
   const links = boxes.flatMap((parent) =>
     parent.children.map((child) => ({
       x1: inColumns ? parent.left + parent.width : (parent.left + child.left) / 2,
@@ -129,47 +132,68 @@ export function treePlot(model: DrawnTree, options?: ChartOptions & { readonly m
       y2: child.middle,
     })),
   );
+  return link(links, {
+    x1: "x1",
+    x2: "x2",
+    y1: "y1",
+    y2: "y2",
+    stroke: GREY,
+    curve: inColumns ? "bump-x" : "step-before",
+  });
+}
+
+/** A box has the colour of its class, and is stronger the purer it is or the more it predicts. */
+function labelledBoxes({ boxes, inColumns, boxHeight }: Layout, classes: DrawnTree["classes"]): Markish {
+  const [least, most] = rangeOf(boxes.map(({ node }) => Number(node.prediction)));
+  const colorAt = ({ node }: Box) => (classes ? colorOf(classes.indexOf(node.prediction)) : BLUE);
+  const strengthAt = ({ node }: Box) =>
+    classes ? purityOf(node) ** 2 : (Number(node.prediction) - least) / (most - least || 1);
+  return [
+    rect(boxes, {
+      x1: "left",
+      x2: ({ left, width }) => left + width,
+      y1: ({ middle }) => middle - boxHeight / 2,
+      y2: ({ middle }) => middle + boxHeight / 2,
+      fill: colorAt,
+      fillOpacity: (box) => 0.05 + 0.35 * strengthAt(box),
+      stroke: colorAt,
+      rx: 5,
+    }),
+    text(boxes, {
+      x: "left",
+      y: "middle",
+      text: (box) => textOf(box, inColumns),
+      textAnchor: "start",
+      dx: 6,
+      fontSize: TEXT_SIZE,
+      lineHeight: 1.22,
+    }),
+  ];
+}
+
+/** A decision tree: in each box the condition that leads there, the prediction and the rows. */
+export function treePlot(model: DrawnTree, options?: ChartOptions & { readonly maxDepth?: number }): Chart {
+  const settings = readOptions("treePlot", options, { maxDepth: optional(option.integer(1, { min: 0 })) });
+  requireMembers("treePlot", "a fitted decision tree", model, "nodes");
+  const nodes = model.nodes();
+  const fullDepth = nodes[nodes.length - 1].depth;
+  const wanted = settings.maxDepth ?? (nodes.length <= MOST_NODES_DRAWN_WHOLE ? fullDepth : USUAL_DEPTH);
+  const depth = Math.min(wanted, fullDepth, (nodes[MOST_BOXES]?.depth ?? Infinity) - 1);
+  const width = settings.width - 2;
+  const layout = layOut(nodes, depth, width);
   const drawing: Drawing = {
     title: "Decision tree",
     notes: [depth < fullDepth && `The first ${depth} of ${fullDepth} levels. The tree goes on at “…”.`],
-    legend: classes?.map((label, place) => ({
+    legend: model.classes?.map((label, place) => ({
       label: formatLabel(label),
       color: colorOf(place),
       shape: "box",
     })),
     bare: true,
-    height,
+    height: layout.height,
     x: { kind: "number", label: "", domain: [0, width] },
-    y: { kind: "number", label: "", domain: [0, height] },
-    marks: [
-      link(links, {
-        x1: "x1",
-        x2: "x2",
-        y1: ({ y1 }) => height - y1,
-        y2: ({ y2 }) => height - y2,
-        stroke: GREY,
-        curve: inColumns ? "bump-x" : "step-before",
-      }),
-      rect(boxes, {
-        x1: "left",
-        x2: (box) => box.left + box.width,
-        y1: ({ middle }) => height - middle - boxHeight / 2,
-        y2: ({ middle }) => height - middle + boxHeight / 2,
-        fill: colorAt,
-        fillOpacity: (box) => 0.05 + 0.35 * strengthAt(box),
-        stroke: colorAt,
-        rx: 5,
-      }),
-      text(boxes, {
-        x: "left",
-        y: ({ middle }) => height - middle,
-        text: linesOf,
-        textAnchor: "start",
-        dx: 6,
-        fontSize: TEXT_SIZE,
-        lineHeight: 1.22,
-      }),
-    ],
+    y: { kind: "number", label: "", domain: [layout.height, 0] },
+    marks: [branches(layout), labelledBoxes(layout, model.classes)],
   };
   return drawChart(drawing, settings);
 }

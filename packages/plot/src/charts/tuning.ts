@@ -97,6 +97,30 @@ function parameterAxis(
   return { axis: numberAxis(name, [low, high], kind), positionOf: ({ params }) => Number(params[name]) };
 }
 
+/** A curve for each setting of the other parameters or, if those are too many, one of the best at each position. */
+function curvesOf(
+  listed: readonly Trial[],
+  trials: readonly Trial[],
+  others: readonly string[],
+  positionOf: (trial: Trial) => number,
+) {
+  const settingOf = ({ params }: Trial) =>
+    others
+      .filter((name) => name in params)
+      .map((name) => `${name} = ${formatLabel(params[name])}`)
+      .join(", ");
+  const allSettings = [...new Set(listed.map(settingOf))];
+  const isMerged = allSettings.length > MOST_CURVES;
+  const curves = (isMerged ? [""] : allSettings).map((label, place) => {
+    const own = trials.filter((trial) => isMerged || settingOf(trial) === label);
+    const members = bestOfEach(own, (trial) => String(positionOf(trial))).sort(
+      (a, b) => positionOf(a) - positionOf(b),
+    );
+    return { label, color: colorOf(place), shape: "line" as const, members };
+  });
+  return { curves, isMerged };
+}
+
 /** The score along one parameter, by default the one with most values, with a curve for each setting of the others. */
 export function tuningPlot(
   search: SearchResult,
@@ -105,26 +129,10 @@ export function tuningPlot(
   const settings = readOptions("tuningPlot", options, { parameter: textRule() });
   const { listed, trials, names, note } = readSearch("tuningPlot", search);
   const { parameter = names[0] } = settings;
-  const others = names
-    .toSpliced(placeAmong("tuningPlot", "parameter", parameter, names), 1)
-    .filter((name) => valuesOf(listed, name).length > 1);
+  placeAmong("tuningPlot", "parameter", parameter, names);
   const { axis, positionOf } = parameterAxis(parameter, valuesOf(listed, parameter));
-  const settingOf = ({ params }: Trial) =>
-    others
-      .filter((name) => name in params)
-      .map((name) => `${name} = ${formatLabel(params[name])}`)
-      .join(", ");
-  const allSettings = [...new Set(listed.map(settingOf))];
-  const isMerged = allSettings.length > MOST_CURVES;
-  const curves = (isMerged ? [""] : allSettings).map((label, place) => ({
-    label,
-    color: colorOf(place),
-    shape: "line" as const,
-    members: bestOfEach(
-      trials.filter((trial) => isMerged || settingOf(trial) === label),
-      (trial) => String(positionOf(trial)),
-    ).sort((a, b) => positionOf(a) - positionOf(b)),
-  }));
+  const others = names.filter((name) => name !== parameter && valuesOf(listed, name).length > 1);
+  const { curves, isMerged } = curvesOf(listed, trials, others, positionOf);
   const spreads = curves.length === 1 ? curves[0].members : [];
   const [lower, upper] = [-1, 1].map((side) => spreads.map(({ score, sd }) => score + side * sd));
   const drawing = {

@@ -78,14 +78,18 @@ function ticksOf({ kind, domain: [low, high] }: NumberAxis, count: number): numb
   const first = Math.ceil(from / step - 1e-9);
   const length = Math.floor(to / step + 1e-9) - first + 1;
   const ticks = Array.from({ length }, (_, place) => (first + place) * step);
+  if (kind === "percent") return ticks.filter((tick) => tick <= 1);
   return isLog ? ticks.map((exponent) => 10 ** exponent) : ticks;
 }
+
+const mayBeYears = (low: number, high: number) => low >= 1500 && high <= 2200;
 
 function tickFormat({ kind, domain }: NumberAxis): (tick: number) => string {
   if (kind === "percent") return formatPercent;
   const size = Math.max(...domain.map(Math.abs));
   // Enough digits to tell neighbouring ticks apart, however far they lie from 0.
   const digits = Math.min(16, 3 + Math.ceil(Math.log10(size / (domain[1] - domain[0]))));
+  if (mayBeYears(...domain)) return (tick) => formatNumber(tick, digits).replace(",", "");
   const [unit, suffix] = size >= 1e9 ? [1e9, "B"] : size >= 1e6 ? [1e6, "M"] : [1e3, "k"];
   const abbreviates = size >= 2e4 && size < 1e12 && digits <= 4 && kind !== "log";
   return (tick) =>

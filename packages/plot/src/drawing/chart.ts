@@ -1,5 +1,5 @@
 import { type Markish, plot } from "@observablehq/plot";
-import { type Axis, layOutHorizontal, layOutVertical } from "./axes.js";
+import { type Axis, layOutHorizontal, layOutVertical, type NumberAxis } from "./axes.js";
 import { Header, type LegendEntry } from "./header.js";
 import type { Settings } from "./options.js";
 import { type SvgNode, svgDocument, svgNode, svgRoot } from "./svgNode.js";
@@ -28,7 +28,7 @@ export interface Drawing {
   readonly legend?: readonly LegendEntry[];
   readonly x: Axis;
   readonly y: Axis;
-  /** Leaves out ticks and grid lines. */
+  /** A diagram: it has no ticks or grid lines, and keeps its own height. */
   readonly bare?: boolean;
   /** The frame's height, or "square" for as high as it is wide. */
   readonly height?: number | "square";
@@ -57,14 +57,21 @@ function layOut(
 ) {
   const usualHeight = Math.round(Math.min(380, Math.max(210, 0.5 * width)));
   const ownHeight = typeof drawing.height === "number" ? drawing.height : usualHeight;
+  if (drawing.bare) {
+    const [x, y] = [drawing.x, drawing.y].map((axis) => ({
+      domain: (axis as NumberAxis).domain,
+      axis: null,
+    }));
+    return { frame: { width: width - 2, height: ownHeight }, left: 1, bottom: 2, x, y };
+  }
   const vertical = (length: number) => layOutVertical(drawing.y, length, 0.36 * width);
-  const left = drawing.bare ? 1 : vertical(height ?? ownHeight).room + (labels.y ? LABEL_ROOM : 0);
-  const room = Math.max(40, width - left - (drawing.bare ? 1 : RIGHT_MARGIN));
+  const left = vertical(height ?? ownHeight).room + (labels.y ? LABEL_ROOM : 0);
+  const room = Math.max(40, width - left - RIGHT_MARGIN);
   const across = layOutHorizontal(
     drawing.x,
     drawing.height === "square" ? Math.min(room, LARGEST_SQUARE) : room,
   );
-  const bottom = drawing.bare ? 2 : across.room + (labels.x ? LABEL_ROOM : 0);
+  const bottom = across.room + (labels.x ? LABEL_ROOM : 0);
   const givenHeight = height && Math.max(40, height - top - bottom);
   const side = Math.min(room, givenHeight ?? LARGEST_SQUARE);
   const frame =
@@ -85,7 +92,6 @@ export function drawChart(drawing: Drawing, settings: Settings): Chart {
   const top = header.height + 12;
   const { frame, left, bottom, x, y } = layOut(drawing, settings, top, { x: xLabel, y: yLabel });
   const height = Math.ceil(top + frame.height + bottom);
-  const hidden = drawing.bare && { axis: null, grid: false };
 
   const drawn = plot({
     document: svgDocument() as Document,
@@ -95,8 +101,8 @@ export function drawChart(drawing: Drawing, settings: Settings): Chart {
     marginLeft: left,
     marginRight: width - left - frame.width,
     marginBottom: height - top - frame.height,
-    x: { ...x, ...hidden },
-    y: { ...y, ...hidden },
+    x,
+    y,
     color: { type: "identity" },
     opacity: { type: "identity" },
     marks: [...(typeof drawing.marks === "function" ? drawing.marks(frame) : drawing.marks)],
