@@ -1,7 +1,7 @@
 // The report of `ml train`, as lines for a person to read.
 import { describeOptions, type HeldOutScores, type MetricName, type TrainingReport } from "@ml/auto";
 import { alignColumns, countOf, describeValue, listValues } from "@ml/core/authoring";
-import { printable } from "./terminal.js";
+import { printable } from "@ml/core/printable";
 
 const MOST_COLUMNS_SHOWN = 10;
 const MOST_CLASSES_IN_MATRIX = 10;

@@ -1,20 +1,11 @@
 // Everything that the command prints passes through here.
+import { printable } from "@ml/core/printable";
 
-/** Control characters, line separators, and those that reorder the text around them. */
-const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 const CLEAR_LINE = "\r\x1b[K";
 
 let isLiveLineShown = false;
 
 export const hasLiveLine = process.stderr.isTTY && process.env.TERM !== "dumb";
-
-/** One line that a terminal shows and does not obey. The escapes are also valid within JSON strings. */
-export function printable(text: string): string {
-  return text.replace(
-    UNPRINTABLE,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
 
 export function clearLiveLine(): void {
   if (isLiveLineShown) process.stderr.write(CLEAR_LINE);

@@ -11,7 +11,6 @@ export {
   formatTable,
   formatValue,
   formatWarnings,
-  printable,
   printing,
   printingRows,
 } from "./formatTable.js";
@@ -46,6 +45,7 @@ export { extent, moments, powerOfTwoBelow, selectQuantile, sum } from "./math/st
 export { countOf, describeValue, listValues } from "./messages.js";
 export { foldLevel, foldName, nearestName, suggestName } from "./nearestName.js";
 export { defineTransformer, type TransformerFactory } from "./preprocessing/defineTransformer.js";
+export { printable } from "./printable.js";
 export type { Arena } from "./runtime/arena.js";
 export type { TypedArray } from "./runtime/heap.js";
 export { type Records, type Span, Struct } from "./runtime/heap.js";

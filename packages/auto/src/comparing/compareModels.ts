@@ -36,6 +36,7 @@ export interface Comparison {
   readonly bestLearner: Predictor;
   /** The winner's scores on rows that played no part in choosing it. */
   readonly heldOut: TrainingReport["heldOut"];
+  readonly heldOutFit?: TrainedModel["heldOutFit"];
   /** All that was decided and measured, as plain data. */
   readonly report: TrainingReport;
   readonly warnings: readonly string[];
@@ -97,6 +98,7 @@ export async function comparePlanned(plan: TrainingPlan, options?: CompareOption
     bestModel: finished.model,
     bestLearner: learner,
     heldOut: report.heldOut,
+    heldOutFit: finished.heldOutFit,
     report,
     warnings,
   };

@@ -77,9 +77,11 @@ export function finishTraining(
   const giveaways = findGiveaways(plan);
   const warnings = [...plan.warnings, ...giveaways.map(describeGiveaway)];
   let heldOut: TrainingReport["heldOut"] = null;
+  let heldOutFit: TrainedModel["heldOutFit"];
   let importances: Importance[] = [];
   if (split) {
     const scored = fit("scoring", split.XTrain, split.yTrain);
+    heldOutFit = { model: scored, X: split.XTest, y: split.yTest };
     heldOut = scoreHeldOut(scored, split);
     importances = ownImportances(scored) ?? shuffledImportances(scored, split, seed);
     warnings.push(...doubtsAbout(heldOut));
@@ -102,5 +104,5 @@ export function finishTraining(
     importances: (ownImportances(model) ?? importances).sort((a, b) => b.importance - a.importance),
     warnings: [...warnings, ...model.warnings],
   };
-  return { model, report };
+  return { model, report, heldOutFit };
 }

@@ -1,4 +1,4 @@
-import type { ClassifierModel, Label, RegressorModel } from "@ml/core";
+import type { ClassifierModel, Label, RegressorModel, Table } from "@ml/core";
 import type { PredictionTask } from "@ml/validation";
 import type { LeftOutColumn } from "../columns/chooseFeatures.js";
 import type { LeaderboardRow } from "../comparing/leaderboard.js";
@@ -40,4 +40,10 @@ export interface TrainingReport {
 export interface TrainedModel {
   readonly model: ClassifierModel | RegressorModel;
   readonly report: TrainingReport;
+  /** The held-out rows, and the model that was fitted without them. */
+  readonly heldOutFit?: {
+    readonly model: TrainedModel["model"];
+    readonly X: Table;
+    readonly y: Float64Array | readonly Label[];
+  };
 }

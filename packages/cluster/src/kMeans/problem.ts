@@ -1,10 +1,11 @@
 // Where X, the weights and the given centres enter the arena and the frame, and where sums of squares leave them.
-import type { Features, FitOptions } from "@ml/core";
+import type { Features, FitOptions, Schema } from "@ml/core";
 import {
   type Arena,
   countOf,
   type DesignRows,
   extent,
+  matchFeatures,
   powerOfTwoBelow,
   readFeatures,
   readWeights,
@@ -25,15 +26,15 @@ export interface FramedProblem extends Problem {
 /** Far enough to be no row's nearest centre, and near enough for its square. */
 export const FARTHEST_CENTER = 1e100;
 
-function readCenters(arena: Arena, init: Features, frame: Frame): Float64Array {
-  const reader = readFeatures(init).refuseMissing(`${FORMAT.type}'s init`);
-  const { rowCount } = reader;
-  const width = reader.schema.columns.length;
+function readCenters(arena: Arena, init: Features, frame: Frame, schema: Schema): Float64Array {
+  const width = readFeatures(init).schema.columns.length;
   if (width !== frame.origin.length) {
     throw new RangeError(
       `${FORMAT.type}: init has ${countOf(width, "column")}, and X has ${frame.origin.length}, counting one for each level of a category.`,
     );
   }
+  const reader = matchFeatures(init, schema).refuseMissing(`${FORMAT.type}'s init`);
+  const { rowCount } = reader;
   const cells = arena.allocate(Float64Array, rowCount * width);
   reader.read(0, rowCount, cells.view, 0);
   moveInto(arena, { cells, rowCount, width }, frame);
@@ -66,7 +67,8 @@ export function loadProblem(
     points,
     frame,
     weights: weights?.map((weight) => weight / weightUnit),
-    givenCenters: typeof init === "string" ? undefined : readCenters(arena, init, frame),
+    givenCenters:
+      typeof init === "string" ? undefined : readCenters(arena, init, frame, rows.design.outputSchema),
     restore(sumOfSquares) {
       const restored = sumOfSquares * frame.unit * weightUnit * frame.unit;
       if (restored === Infinity) throw overflowError("sums of squares");

@@ -1,3 +1,4 @@
+import { Matrix } from "../data/matrix.js";
 import { describeValue, listValues } from "../messages.js";
 
 /** What one option accepts, in words and as a test, and its value when it is not given. */
@@ -96,6 +97,8 @@ export function checkOptionNames(
 /** A deep, frozen copy of arrays and plain objects. A learner never changes, and is kept as it is. */
 export function frozenCopy<Value>(value: Value): Value {
   if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy)) as Value;
+  if (value instanceof Matrix) return new Matrix(value.data.slice(), value.shape, value.schema) as Value;
+  if (ArrayBuffer.isView(value)) return (value as unknown as Float64Array).slice() as Value;
   if (!isPlainObject(value) || typeof value.fit === "function") return value;
   const entries = Object.entries(value).map(([key, item]) => [key, frozenCopy(item)]);
   return Object.freeze(Object.fromEntries(entries));

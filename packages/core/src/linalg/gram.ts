@@ -105,7 +105,7 @@ function gramOf(rows: RowSource | ArenaRows, options: GramOptions): Gram {
 }
 
 /** A row that counts for much cannot be far from the mean, in units of the deviation. */
-function heaviestRow(rows: RowSource | ArenaRows, options: GramOptions, size: number): Float64Array {
+export function heaviestRow(rows: RowSource | ArenaRows, options: GramOptions, size: number): Float64Array {
   const { width, target } = options;
   const weights = options.weights && valuesOf(options.weights);
   let heaviest = 0;

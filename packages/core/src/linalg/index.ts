@@ -1,7 +1,7 @@
 export { Dense, type Floats } from "./dense.js";
-export { type ArenaRows, type Gram, type GramOptions, gram } from "./gram.js";
+export { type ArenaRows, type Gram, type GramOptions, gram, heaviestRow } from "./gram.js";
 export { withLateChecks } from "./lateChecks.js";
-export { multiply, type Packed, type ProductOptions, pack } from "./product.js";
+export { multiply, type Packed, type ProductOptions, pack, padToTiles } from "./product.js";
 export {
   denseOperator,
   krylovBlockSize,
