@@ -3,7 +3,7 @@ import type { PcaSummary, VariablePlacement } from "@ml/pca";
 import { barPlot, biplot, correlationCircle, screePlot } from "@ml/plot";
 import type { ExplorationPlan } from "../exploring/planExploration.js";
 import { exploredData } from "./data.js";
-import { type Html, html } from "./html.js";
+import type { Html } from "./html.js";
 import { charts, figure, page, paragraph, type ReportOptions, section, table } from "./parts.js";
 
 const MOST_EIGENVALUES = 10;
@@ -48,7 +48,7 @@ export function pcaHtml(plan: ExplorationPlan, summary: PcaSummary, options?: Re
     tiles: [
       { label: "First component", value: shareOf(1), note: "of the variance" },
       eigenvalues.length > 1 && { label: "First two", value: shareOf(2), note: "of the variance" },
-      forMost > 0 && { label: "For 90% of the variance", value: countOf(forMost, "component") },
+      forMost > 0 && { label: "Components needed", value: String(forMost), note: "for 90% of the variance" },
     ],
     warnings: plan.warnings,
     sections: [
@@ -56,7 +56,7 @@ export function pcaHtml(plan: ExplorationPlan, summary: PcaSummary, options?: Re
         "How much each component holds",
         charts(
           figure((size) => screePlot(summary, size)),
-          html`<div>${variances}</div>`,
+          variances,
         ),
       ),
       section(

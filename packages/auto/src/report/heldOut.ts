@@ -12,7 +12,7 @@ import {
 import { type ConfusionMatrix, precisionRecallCurve, rocCurve } from "@ml/validation";
 import type { HeldOutScores } from "../training/scoreHeldOut.js";
 import { countLevels } from "./data.js";
-import { type Content, type Html, html } from "./html.js";
+import type { Content, Html } from "./html.js";
 import { formatScore, METRICS } from "./metrics.js";
 import { charts, figure, folded, paragraph, section, table, wideFigure } from "./parts.js";
 
@@ -104,7 +104,7 @@ export function heldOutSection(heldOut: HeldOutScores, fit: HeldOutFit | undefin
     table("Scores", ["Metric", "Model", "Baseline", "Better is"], rows),
     charts(
       confusion,
-      confusionMatrix && html`<div>${classTable(confusionMatrix)}</div>`,
+      confusionMatrix && classTable(confusionMatrix),
       fit?.model.task === "classification" && curveFigures(fit.model, fit.X, fit.y as readonly Label[]),
       fit?.model.task === "regression" && errorFigures(fit.model, fit.X, fit.y as Float64Array),
     ),

@@ -73,8 +73,8 @@ export function table(
     (row) => html`<tr>${row.map((text, column) => html`<td${classOf(text, column)}>${text}</td>`)}</tr>\n`,
   );
   const hiddenCount = given.length - rows.length;
-  return html`<div class="table" tabindex="0" role="region" aria-label="${caption}"><table><caption>${caption}</caption>
-<thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>${hiddenCount > 0 && paragraph(`And ${countOf(hiddenCount, "more row")}.`)}`;
+  return html`<div><div class="table" tabindex="0" role="region" aria-label="${caption}"><table><caption>${caption}</caption>
+<thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>${hiddenCount > 0 && paragraph(`And ${countOf(hiddenCount, "more row")}.`)}</div>`;
 }
 
 /** One chart that cannot be drawn says why, and does not cost the reader the rest. */

@@ -18,7 +18,7 @@ aside ul{margin:4px 0;padding-left:20px}
 .small{grid-template-columns:repeat(auto-fill,minmax(260px,1fr));gap:24px}
 figure{break-inside:avoid}
 figure>svg{display:block;max-width:100%;height:auto}
-.wide{grid-column:1/-1}
+.wide,.charts>details{grid-column:1/-1}
 .wide>svg+svg{display:none}
 @media (max-width:700px){.wide>svg{display:none}.wide>svg+svg{display:block}}
 .table{margin:16px 0;overflow-x:auto}
@@ -28,8 +28,8 @@ table{border-collapse:collapse;min-width:min(100%,440px);font-size:14px;font-var
 caption{padding-bottom:6px;font-weight:600;text-align:left}
 th,td{padding:5px 20px 5px 0;border-bottom:1px solid var(--rule);text-align:left;vertical-align:top;overflow-wrap:normal}
 th{color:var(--faint);font-weight:500;vertical-align:bottom}
-td{white-space:nowrap}
-td.long{min-width:220px;white-space:normal;overflow-wrap:anywhere}
+th,td{white-space:nowrap}
+.long{min-width:220px;white-space:normal;overflow-wrap:anywhere}
 .number{text-align:right}
 summary{margin:12px 0;color:var(--faint);cursor:pointer}
 `;

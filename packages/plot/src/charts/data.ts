@@ -15,7 +15,7 @@ import {
 import { curve, thinCurve } from "../drawing/marks.js";
 import { type ChartOptions, listRule, optional, readOptions } from "../drawing/options.js";
 import { notesOnPoints, points } from "../drawing/points.js";
-import { bars } from "./bars.js";
+import { bars, noteOnRows } from "./bars.js";
 
 export interface Series {
   /** Default 1, 2, 3, … */
@@ -106,12 +106,8 @@ function levelCounts(values: Values): Drawing {
   const rows = legend.map(({ label }) => ({ label, value: 0 }));
   for (const code of codes) rows[code].value++;
   rows.sort((a, b) => b.value - a.value);
-  const rest = rows.length > MOST_LEVELS ? rows.splice(MOST_LEVELS - 1) : [];
-  const others = {
-    label: `${rest.length} others`,
-    value: rest.reduce((total, { value }) => total + value, 0),
-  };
-  return { title: "Rows of each level", ...bars(rest.length > 0 ? [...rows, others] : rows, "Rows") };
+  const notes = [noteOnRows(MOST_LEVELS, rows.length, "commonest")];
+  return { title: "Rows of each level", ...bars(rows.slice(0, MOST_LEVELS), "Rows", "whole"), notes };
 }
 
 function binCounts(values: Float64Array, kind: "date" | "number"): Drawing {

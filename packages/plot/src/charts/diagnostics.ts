@@ -1,11 +1,11 @@
 // Charts that show where a regression goes wrong.
 import { indexes } from "@ml/core/authoring";
-import { line, ruleY, text } from "@observablehq/plot";
+import { line, ruleY } from "@observablehq/plot";
 import { numberAxis, rangeOf } from "../drawing/axes.js";
-import { type Chart, drawChart } from "../drawing/chart.js";
+import { type Chart, drawChart, type Frame } from "../drawing/chart.js";
 import { ORANGE } from "../drawing/colors.js";
 import { hasMembers, readCoordinates, requireMembers, requireRows, type Values } from "../drawing/inputs.js";
-import { curve, GUIDE, type Point } from "../drawing/marks.js";
+import { curve, GUIDE, type Point, spreadLabels } from "../drawing/marks.js";
 import { type ChartOptions, readOptions } from "../drawing/options.js";
 import { notesOnPoints, points } from "../drawing/points.js";
 import { intervals } from "./bars.js";
@@ -142,25 +142,29 @@ export function leveragePlot(model: DiagnosedModel, options?: ChartOptions): Cha
   const rows = model.diagnostics();
   const leverages = Float64Array.from(rows, ({ leverage }) => leverage);
   const residuals = Float64Array.from(rows, (row) => row.standardizedResidual ?? Number.NaN);
-  const influential = rows.toSorted((a, b) => Number(b.cooksDistance) - Number(a.cooksDistance)).slice(0, 3);
+  const influential = rows
+    .toSorted((a, b) => Number(b.cooksDistance) - Number(a.cooksDistance))
+    .slice(0, 3)
+    .filter(({ cooksDistance }) => cooksDistance)
+    .map(({ row, leverage, standardizedResidual }) => ({
+      x: leverage,
+      y: Number(standardizedResidual),
+      label: String(row),
+    }));
+  const x = numberAxis("Leverage", rangeOf(leverages, [0]));
+  const y = numberAxis("Standardised residual", rangeOf(residuals, [0]), "number", 0.08);
   const drawing = {
     title: "Residuals against leverage",
     notes: [
       "The rows of greatest Cook's distance are numbered, from 0.",
       ...notesOnPoints(leverages, residuals),
     ],
-    x: numberAxis("Leverage", rangeOf(leverages, [0])),
-    y: numberAxis("Standardised residual", rangeOf(residuals, [0]), "number", 0.08),
-    marks: [
+    x,
+    y,
+    marks: (frame: Frame) => [
       points(leverages, residuals),
       ruleY([0], GUIDE),
-      text(influential, {
-        x: "leverage",
-        y: "standardizedResidual",
-        text: ({ row }) => String(row),
-        dy: -11,
-        fontSize: 11,
-      }),
+      spreadLabels(influential, x, y, frame),
     ],
   };
   return drawChart(drawing, settings);
