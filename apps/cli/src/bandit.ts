@@ -94,8 +94,8 @@ function makePolicies(
 ): Record<PolicyName, Bandit> {
   const ends = rewards.map(extent).flatMap(({ min, max }) => [min, max]);
   const { min, max } = extent(Float64Array.from(ends));
-  // The bound of ucb must be scaled to rewards that do not lie from 0 to 1.
-  const rewardRange = min < max && (min < 0 || max > 1) ? ([min, max] as const) : null;
+  // The bound of ucb must be scaled to rewards that do not span much of 0 to 1.
+  const rewardRange = min < max && (min < 0 || max > 1 || max - min < 0.2) ? ([min, max] as const) : null;
   const { discount, epsilon, exploration } = flags;
   return {
     thompson: thompson({ arms, discount, distribution: rewardRange ? "gaussian" : "auto" }),

@@ -1,9 +1,6 @@
 import type { Arena, Records } from "@ml/core/authoring";
+import { padToTiles } from "@ml/core/linalg";
 import { CHUNK_ROWS, Chunk, TILE } from "../generated/linear.js";
-
-export function padToTiles(count: number): number {
-  return TILE * Math.ceil(count / TILE);
-}
 
 /** The length in the arena of a row of X: its cells, a 1 for the intercept, and zeros. */
 export function strideFor(width: number): number {

@@ -1,9 +1,9 @@
 // Minimises a quadratic plus Σ penalty |x|. Coordinate descent soon finds roughly which coordinates are
 // not 0, but crawls when columns are correlated, so Newton steps on those coordinates finish its work.
 import { gather, indexes, withArena } from "@ml/core/authoring";
+import { padToTiles } from "@ml/core/linalg";
 import { cholesky, dropColumn, solveCholesky } from "@ml/core/solvers";
 import { DescentJob, descend } from "../generated/linear.js";
-import { padToTiles } from "./chunks.js";
 import { damp, submatrix } from "./smoothLoss.js";
 
 export interface LassoQuadratic {

@@ -7,9 +7,9 @@ import {
   streamRows,
   sum,
 } from "@ml/core/authoring";
-import { withLateChecks } from "@ml/core/linalg";
+import { heaviestRow, padToTiles, withLateChecks } from "@ml/core/linalg";
 import { CHUNK_ROWS, StandardizeJob, StoreJob, standardizeRows, storeRows } from "../generated/linear.js";
-import { padToTiles, strideFor } from "./chunks.js";
+import { strideFor } from "./chunks.js";
 import type { Line } from "./leastSquares.js";
 import type { RegressionProblem } from "./rows.js";
 
@@ -44,14 +44,6 @@ export type ScaleRule = (deviations: Float64Array) => Float64Array;
 const MAX_TASKS = 32;
 const CELLS_PER_TASK = 1 << 13;
 const TASKS_PER_BLOCK = 8;
-
-/** A row that counts for much cannot be far from the mean. */
-function heaviestRow({ rows, width, weights }: Columns): Float64Array {
-  const row = weights?.reduce((best, weight, place) => (weight > weights[best] ? place : best), 0) ?? 0;
-  const cells = new Float64Array(width);
-  rows.read(row, row + 1, cells, 0);
-  return cells;
-}
 
 /** Copies the rows in, measured from `origin`, and gives each column's mean gap, mean squared gap and extent. */
 function store(
@@ -121,7 +113,9 @@ export function standardize(
   if (columns.weights) weights.view.set(columns.weights.map((weight) => weight / totalWeight));
   else weights.view.fill(1 / totalWeight, 0, rows.rowCount);
 
-  const origin = intercept ? heaviestRow(columns) : new Float64Array(width);
+  const origin = intercept
+    ? heaviestRow(rows, { width, weights: columns.weights }, width)
+    : new Float64Array(width);
   const { gaps, squares, extents } = withLateChecks(
     // The cells of a row with no weight reach no sum, and so must be checked as they are read.
     columns.weights && weights.view.subarray(0, rows.rowCount).includes(0)

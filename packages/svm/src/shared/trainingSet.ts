@@ -68,8 +68,9 @@ export function mergeEqualRows(
     if (place < 0) {
       place = count++;
       slots[slot] = place;
-
-      if (place < row) cells.copyWithin(place * width, start, start + width);
+      // For a short row, copyWithin takes longer to call than this does to run.
+      for (let column = 0; place < row && column < width; column++)
+        cells[place * width + column] = cells[start + column];
     }
     weights[place] += weight;
     placeOfRow[row] = place;
