@@ -56,6 +56,9 @@ importers:
       papaparse:
         specifier: ^5.7.2
         version: 5.7.2
+      pbf:
+        specifier: ^5.2.1
+        version: 5.2.1
       pure-rand:
         specifier: ^8.4.2
         version: 8.4.2
