@@ -9,11 +9,19 @@ import { describeFailure, warn } from "./messages.js";
 import { readTable } from "./readTable.js";
 import { notify, printCsv } from "./terminal.js";
 
-async function readModel(path: string): Promise<AnyModel> {
+/** Ours begin with their type. XGBoost's JSON has a learner, and its binary format starts "{L". */
+async function parseModel(text: string, usage: string): Promise<AnyModel> {
+  if (/^tree\r?\n/.test(text)) return (await import("@ml/interop")).fromLightgbm(text);
+  if (/^(\s*\{\s*"(learner|version)"|\{L)/.test(text)) return (await import("@ml/interop")).fromXgboost(text);
+  if (/^\s*\{/.test(text)) return loadAnyModel(text);
+  throw new Error(`It is not a saved model. The order is: ${usage}`);
+}
+
+/** One of our saved models, or one of XGBoost's or LightGBM's. */
+export async function readModel(path: string, usage: string): Promise<AnyModel> {
   const text = new TextDecoder().decode(await readInput(path));
   try {
-    if (!/^\s*\{/.test(text)) throw new Error("It is not a saved model. The order is: ml predict MODEL DATA");
-    return loadAnyModel(text);
+    return await parseModel(text, usage);
   } catch (cause) {
     throw new Error(`Cannot use ${JSON.stringify(path)}. ${describeFailure(cause)}`, { cause });
   }
@@ -51,7 +59,7 @@ function outputColumns(model: AnyModel, X: Table, { probabilities }: PredictFlag
 export async function predict(modelPath: string, dataPath: string, flags: PredictFlags): Promise<void> {
   const save = flags.out === undefined ? undefined : prepareOutput(flags.out, [modelPath, dataPath]);
   setThreads(flags.threads);
-  const model = await readModel(modelPath);
+  const model = await readModel(modelPath, "ml predict MODEL DATA");
   if (flags.probabilities && model.task !== "classification") {
     throw new Error("--probabilities needs a model of classes, and this one predicts numbers.");
   }

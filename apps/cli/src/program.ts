@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { addBandit } from "./commands/bandit.js";
 import { addCluster } from "./commands/cluster.js";
+import { addExport } from "./commands/export.js";
 import { addLm } from "./commands/lm.js";
 import { addPca } from "./commands/pca.js";
 import { addPredict } from "./commands/predict.js";
@@ -24,6 +25,7 @@ export function createProgram(): Command {
     .configureOutput({ outputError: (message) => notify(message.trim().replaceAll("\n", " ")) });
   addTrain(program);
   addPredict(program);
+  addExport(program);
   addLm(program);
   addCluster(program);
   addPca(program);

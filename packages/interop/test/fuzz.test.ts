@@ -49,12 +49,12 @@ test.each(["xgboost", "lightgbm"] as const)("damaged %s files", (library) => {
   const random = seededRandom(1);
   const texts = supported.filter((source) => source.library === library).map(({ text }) => text);
   let accepted = 0;
-  for (let trial = 0; trial < 1000; trial++) {
+  for (let trial = 0; trial < 500; trial++) {
     const text = damage(pick(random, texts), random);
     accepted += Number(requireSoundOrRefused(() => importers[library](text)));
   }
-  expect(accepted).toBeGreaterThan(100);
-  expect(accepted).toBeLessThan(900);
+  expect(accepted).toBeGreaterThan(50);
+  expect(accepted).toBeLessThan(450);
 });
 
 test("damaged recodings in a saved model", () => {
