@@ -13,7 +13,7 @@ import { clusterPlot, correlationCircle, dendrogramPlot, elbowPlot, histogram, s
 import { clusteringCode } from "../code.js";
 import type { ClusteringRecipe } from "../recipe.js";
 import { resultsCsv } from "./predicting.js";
-import type { Dataset } from "./reading.js";
+import { type Dataset, reportOptions } from "./reading.js";
 import type { ChartMaker, Run, RunProgress } from "./run.js";
 
 type Clustering = ReturnType<typeof exploreClusters>;
@@ -56,10 +56,11 @@ function methodCharts({ model, report: { method, elbow } }: Clustering): ChartMa
 }
 
 export function runClustering(
-  { source, table, read, warnings }: Dataset,
+  dataset: Dataset,
   recipe: ClusteringRecipe,
   onProgress: (progress: RunProgress) => void,
 ): Run<ClusterModel, ClusteringReport> {
+  const { source, table, read } = dataset;
   const plan = planExploration(table, recipe.goal);
   const { X } = plan;
   onProgress({ stage: "clustering" });
@@ -71,7 +72,7 @@ export function runClustering(
   const projection = exploreComponents(plan);
   const { labels } = clustering.model;
   const results = () => [{ name: "cluster", values: labels }, ...predictionColumns(projection.model, X)];
-  const origin = { source: source.file.name, warnings };
+  const origin = reportOptions(dataset);
   return {
     ...clustering,
     X,

@@ -1,7 +1,9 @@
 import { planTraining, type TrainingPlan } from "@ml/auto";
+import type { ReportOptions } from "@ml/auto/report";
 import type { Table, WarningHandler } from "@ml/core";
 import { type CsvTypes, readCsv } from "@ml/data";
 import type { PredictionGoal, ReadingOptions, Source } from "../recipe.js";
+import { inPageTerms } from "../wording.js";
 
 /** Reads one file with any types. Without a handler it is quiet, as a second reading has nothing new to say. */
 export type Reader = (types: CsvTypes, onWarning?: WarningHandler) => Table;
@@ -30,6 +32,10 @@ export async function readDataset(source: Source): Promise<Dataset> {
     (message) => warnings.push(message),
   );
   return { source, read, table, warnings };
+}
+
+export function reportOptions({ source, warnings }: Dataset): ReportOptions {
+  return { source: source.file.name, warnings, reword: inPageTerms };
 }
 
 export function planFor({ table, read }: Dataset, goal: PredictionGoal): TrainingPlan {

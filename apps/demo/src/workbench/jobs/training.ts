@@ -11,7 +11,7 @@ import { trainingHtml } from "@ml/auto/report";
 import { trainingCode } from "../code.js";
 import type { TrainingRecipe } from "../recipe.js";
 import { resultsCsv } from "./predicting.js";
-import { type Dataset, planFor } from "./reading.js";
+import { type Dataset, planFor, reportOptions } from "./reading.js";
 import type { Run, RunProgress } from "./run.js";
 import { trainingCharts } from "./trainingCharts.js";
 
@@ -33,7 +33,7 @@ export async function runTraining(
   recipe: TrainingRecipe,
   onProgress: OnProgress,
 ): Promise<Run<TrainedModel["model"], TrainingReport>> {
-  const { source, table, read, warnings } = dataset;
+  const { source, table, read } = dataset;
   const plan = planFor(dataset, recipe.goal);
   const trained = await fit(plan, recipe, onProgress);
   const { model, report } = trained;
@@ -54,7 +54,7 @@ export async function runTraining(
       {
         label: "Report",
         suffix: "-report.html",
-        write: () => trainingHtml(plan, trained, { source: source.file.name, warnings }),
+        write: () => trainingHtml(plan, trained, reportOptions(dataset)),
       },
     ],
   };
