@@ -10,18 +10,12 @@ import {
   rocPlot,
 } from "@ml/plot";
 import { type ConfusionMatrix, precisionRecallCurve, rocCurve } from "@ml/validation";
+import type { TrainedModel } from "../training/report.js";
 import type { HeldOutScores } from "../training/scoreHeldOut.js";
 import { countLevels } from "./data.js";
 import type { Content, Html } from "./html.js";
 import { formatScore, METRICS } from "./metrics.js";
 import { charts, figure, folded, paragraph, section, table, wideFigure } from "./parts.js";
-
-/** The held-out rows, and the model that was fitted without them. */
-export interface HeldOutFit {
-  readonly model: ClassifierModel | RegressorModel;
-  readonly X: Table;
-  readonly y: Float64Array | readonly Label[];
-}
 
 export const QUIETLY = { onWarning: () => {} };
 const MOST_CURVES = 6;
@@ -79,7 +73,7 @@ function classTable({ classes, counts }: ConfusionMatrix): Html {
   return rows.length > MOST_CLASSES_IN_HALF ? folded("Precision and recall of each class", all) : all;
 }
 
-export function heldOutSection(heldOut: HeldOutScores, fit: HeldOutFit | undefined): Html {
+export function heldOutSection(heldOut: HeldOutScores, fit: TrainedModel["heldOutFit"]): Html {
   const { scores, testRowCount, trainRowCount, baselinePrediction, confusionMatrix } = heldOut;
   const constant = confusionMatrix
     ? `the commonest class, ${describeValue(baselinePrediction)}`

@@ -5,7 +5,7 @@ import type { TrainingPlan } from "../training/planTraining.js";
 import type { TrainedModel, TrainingReport } from "../training/report.js";
 import { columnTable, describeLeftOut, distributions } from "./data.js";
 import { driversSection } from "./drivers.js";
-import { type HeldOutFit, heldOutSection } from "./heldOut.js";
+import { heldOutSection } from "./heldOut.js";
 import type { Content, Html } from "./html.js";
 import { formatScore, METRICS } from "./metrics.js";
 import {
@@ -20,17 +20,9 @@ import {
   table,
 } from "./parts.js";
 
-import { repeatHeldOutFit } from "./repeatFit.js";
-
 /** What `trainModel` or `comparePlanned` gives. */
-export type TrainingResult = (
-  | { readonly model: TrainedModel["model"] }
-  | { readonly bestModel: TrainedModel["model"] }
-) & {
-  readonly report: TrainingReport;
-  /** Spares the page from fitting that model again. */
-  readonly heldOutFit?: HeldOutFit;
-};
+export type TrainingResult =
+  TrainedModel | (Omit<TrainedModel, "model"> & { readonly bestModel: TrainedModel["model"] });
 
 function dataSection({ X, y }: TrainingPlan, report: TrainingReport): Html {
   const { target, classes, taskReason, leftOut, missingTargetCount, importances } = report;
@@ -108,7 +100,7 @@ function leaderboardSection({ leaderboard, foldCount = 0, classes }: TrainingRep
 
 /** The data, the leaderboard, the held-out results and what drives the model, as one page. */
 export function trainingHtml(plan: TrainingPlan, result: TrainingResult, options?: ReportOptions): string {
-  const { report, heldOutFit = repeatHeldOutFit(plan, report) } = result;
+  const { report, heldOutFit } = result;
   const { target, rowCount, features, heldOut, warnings } = report;
   const model = "bestModel" in result ? result.bestModel : result.model;
   const scores = (heldOut?.scores ?? []).map(({ metric, model: score, baseline }) => ({

@@ -70,6 +70,32 @@ export function bars(given: readonly Estimate[], label: string, kind: NumberAxis
 
 export function intervals(given: readonly Estimate[], label: string, reference?: number): Rows {
   const { rows, range, layout } = rowsOf(given);
+  const x = numberAxis(label, rangeOf(range, [reference]), "number", 0.08);
+  // A value is written above its dot, and to one side if the reference line would run through it.
+  function anchorOf({ value }: Estimate) {
+    const distance = (Number(value) - (reference ?? Infinity)) / (x.domain[1] - x.domain[0]);
+    return Math.abs(distance) > 0.12 ? "middle" : distance >= 0 ? "start" : "end";
+  }
+  const values = (
+    [
+      ["start", 3],
+      ["middle", 0],
+      ["end", -3],
+    ] as const
+  ).map(([textAnchor, dx]) =>
+    text(
+      rows.filter((row) => row.value !== null && anchorOf(row) === textAnchor),
+      {
+        x: "value",
+        y: "place",
+        text: ({ value }) => formatNumber(value, 4),
+        textAnchor,
+        dx,
+        dy: -11,
+        fontSize: 10,
+      },
+    ),
+  );
   const marks = [
     reference === undefined ? null : ruleX([reference], GUIDE),
     ruleY(rows, {
@@ -81,21 +107,9 @@ export function intervals(given: readonly Estimate[], label: string, reference?:
       strokeOpacity: 0.6,
     }),
     dot(rows, { x: "value", y: "place", fill: BLUE, r: 4 }),
-    text(rows, {
-      x: "value",
-      y: "place",
-      text: ({ value }) => (value === null ? "" : formatNumber(value, 4)),
-      dy: -11,
-      fontSize: 10,
-    }),
+    values,
   ];
-  // Rows are higher than those of bars, since each value is written above its dot.
-  return {
-    ...layout,
-    height: 1.3 * layout.height,
-    x: numberAxis(label, rangeOf(range, [reference]), "number", 0.08),
-    marks,
-  };
+  return { ...layout, height: 1.3 * layout.height, x, marks };
 }
 
 export function barPlot(rows: readonly Estimate[], options?: ChartOptions): Chart {

@@ -37,7 +37,8 @@ export function confusionPlot(matrix: Confusion, options?: ChartOptions): Chart 
     shown.flatMap((predicted, x) => {
       const count = counts[actual][predicted];
       if (count === 0) return isSmall ? [{ x, y, strength: 0, label: "0", color: GREY }] : [];
-      const strength = Math.sqrt(count / totals[actual]);
+      // A single row must still stand out from none.
+      const strength = 0.1 + (0.9 * count) / totals[actual];
       return [{ x, y, strength, label: formatNumber(count), color: x === y ? BLUE : ORANGE }];
     }),
   );

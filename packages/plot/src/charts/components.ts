@@ -130,7 +130,7 @@ export function biplot(
   );
   const groups = settings.groups && readGroups(settings.groups, "groups", across.length);
   const reach = Math.max(...rangeOf(across, up).map(Math.abs));
-  const stretch = (0.75 * reach) / (Math.hypot(variables[0].x, variables[0].y) || 1);
+  const stretch = (0.62 * reach) / (Math.hypot(variables[0].x, variables[0].y) || 1);
   const tips = variables
     .slice(0, MOST_BIPLOT_ARROWS)
     .map(({ label, x, y }) => ({ label, x: stretch * x, y: stretch * y }));
@@ -158,7 +158,7 @@ export function biplot(
     x,
     y,
     height: "square",
-    marks: (frame) => [crossHairs(), points(across, up, groups, 0.6), arrows(tips, INK, x, y, frame)],
+    marks: (frame) => [crossHairs(), points(across, up, groups, 0.8), arrows(tips, INK, x, y, frame)],
   };
   return drawChart(drawing, settings);
 }
@@ -168,7 +168,7 @@ export function correlationCircle(summary: ComponentSummary, options?: Component
   const settings = readOptions("correlationCircle", options, { components: componentsRule() });
   const { labels, variables } = planeOf("correlationCircle", summary, settings.components, "correlation");
   const tips = variables.slice(0, MOST_ARROWS);
-  const [x, y] = labels.map((label) => numberAxis(label, [-1, 1], "number", 0.08));
+  const [x, y] = labels.map((label) => numberAxis(label, [-1, 1], "number", 0.16));
   const circle = Array.from({ length: 121 }, (_, step) => [
     Math.cos((step * Math.PI) / 60),
     Math.sin((step * Math.PI) / 60),

@@ -33,7 +33,7 @@ export interface DiagnosedModel {
   confidenceIntervals(): readonly CoefficientRow[];
 }
 
-const LEAST_ROWS_FOR_A_TREND = 30;
+const LEAST_ROWS_FOR_A_TREND = 100;
 const MOST_QUANTILES = 600;
 
 const isModel = (value: unknown): value is DiagnosedModel => hasMembers(value, "diagnostics");
@@ -43,7 +43,7 @@ function trend(x: Float64Array, y: Float64Array): Point[] {
   const rows = indexes(x.length).filter((row) => !Number.isNaN(x[row] + y[row]));
   if (rows.length < LEAST_ROWS_FOR_A_TREND) return [];
   rows.sort((a, b) => x[a] - x[b]);
-  const runCount = Math.min(20, Math.floor(Math.sqrt(rows.length / 2)));
+  const runCount = Math.min(20, Math.floor(Math.sqrt(rows.length / 4)));
   const ends = [0];
   for (let run = 1; run <= runCount; run++) {
     let end = Math.max(Math.round((run * rows.length) / runCount), ends[ends.length - 1]);

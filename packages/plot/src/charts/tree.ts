@@ -40,6 +40,8 @@ const MOST_NODES_DRAWN_WHOLE = 17;
 const GAP = 18;
 const INDENT = 18;
 const TEXT_SIZE = 11;
+/** One branch of every split takes the missing cells. Saying so in words would crowd the boxes. */
+const OR_MISSING = / or missing$/;
 
 /** The boxes, each before those below it, and the first child's before the second's. */
 function boxesOf(nodes: readonly DrawnTreeNode[]): Box[] {
@@ -114,7 +116,7 @@ function textOf({ node, width, children }: Box, inColumns: boolean): string {
   const goesOn = node.column !== null && children.length === 0;
   const rows = countOf(node.count, "row") + (goesOn ? " …" : "");
   const condition = wrap(
-    node.parent === null ? "All rows" : node.condition,
+    node.parent === null ? "All rows" : node.condition.replace(OR_MISSING, " *"),
     room,
     inColumns ? 2 : 1,
     TEXT_SIZE,
@@ -183,7 +185,11 @@ export function treePlot(model: DrawnTree, options?: ChartOptions & { readonly m
   const layout = layOut(nodes, depth, width);
   const drawing: Drawing = {
     title: "Decision tree",
-    notes: [depth < fullDepth && `The first ${depth} of ${fullDepth} levels. The tree goes on at “…”.`],
+    notes: [
+      depth < fullDepth && `The first ${depth} of ${fullDepth} levels: at “…” it goes on.`,
+      layout.boxes.some(({ node }) => OR_MISSING.test(node.condition)) &&
+        "A missing cell takes the branch with a star.",
+    ],
     legend: model.classes?.map((label, place) => ({
       label: formatLabel(label),
       color: colorOf(place),

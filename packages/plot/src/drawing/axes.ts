@@ -98,7 +98,7 @@ function tickFormat({ kind, domain }: NumberAxis): (tick: number) => string {
 
 function numberScale(axis: NumberAxis, count: number): ScaleOptions {
   const common = { domain: axis.domain, label: null, grid: true, tickSize: 0, tickPadding: 6 };
-  if (axis.kind === "date") return { ...common, type: "utc", ticks: count };
+  if (axis.kind === "date") return { ...common, type: "utc", ticks: Math.max(4, count) };
   const type = axis.kind === "log" ? "log" : "linear";
   return { ...common, type, ticks: ticksOf(axis, count), tickFormat: tickFormat(axis) };
 }
@@ -139,8 +139,12 @@ export function layOutHorizontal(axis: Axis, width: number): LaidOutAxis {
     return { scale: numberScale(axis, count), room: (axis.kind === "date" ? 2 : 1) * LINE_HEIGHT + 6 };
   }
   const band = width / axis.names.length;
-  const liesFlat = band > 90 || axis.names.every((name) => textWidth(name) <= band - 2);
-  const labels = axis.names.map((name) => shorten(name, liesFlat ? band - 2 : 100));
+  const widths = axis.names.map((name) => textWidth(name));
+  const fitsWhole = widths.every(
+    (own, place) => (own + (widths[place + 1] ?? own)) / 2 <= band - 3 && own <= band + 20,
+  );
+  const liesFlat = fitsWhole || band > 90;
+  const labels = axis.names.map((name) => shorten(name, fitsWhole ? Infinity : liesFlat ? band - 4 : 100));
   const scale = { ...nameScale(labels, width), tickRotate: liesFlat ? 0 : -90 };
   return { scale, room: liesFlat ? LINE_HEIGHT + 6 : widest(labels) + 12 };
 }

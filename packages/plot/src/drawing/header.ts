@@ -18,7 +18,17 @@ const SWATCH_WIDTH = 20;
 function swatch({ shape, color, opacity }: LegendEntry, x: number, y: number): SvgNode {
   if (shape === "dot") return svgNode("circle", { cx: x + 9, cy: y, r: 4.5, fill: color, opacity });
   if (shape === "box")
-    return svgNode("rect", { x: x + 2, y: y - 6, width: 13, height: 12, rx: 2, fill: color, opacity });
+    return svgNode("rect", {
+      x: x + 2,
+      y: y - 6,
+      width: 13,
+      height: 12,
+      rx: 2,
+      fill: color,
+      "fill-opacity": opacity,
+      stroke: color,
+      "stroke-opacity": 0.5,
+    });
   const dashes = shape === "dashes" ? "4 2" : undefined;
   return svgNode("path", {
     d: `M${x},${y}h16`,

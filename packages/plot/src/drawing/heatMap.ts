@@ -24,7 +24,7 @@ export function heatMap(
   function marks({ width, height }: Frame) {
     const [across, down] = [width / x.names.length, height / y.names.length];
     const fontSize = [12, 10, 9].find(
-      (size) => down >= size + 2 && tiles.every(({ label }) => textWidth(label, size) <= across - 2),
+      (size) => down >= size + 2 && tiles.every(({ label }) => textWidth(label, size) <= across - 5),
     );
     const place = { x: "x", y: "y", inset: across > 12 ? 0.75 : 0 };
     return [

@@ -62,13 +62,13 @@ export function spreadLabels(
     const halfWidth = textWidth(written, 11) / 2;
     const [across, up] = [pixels(x, xAxis, frame.width), pixels(y, yAxis, frame.height)];
     const middle = Math.max(halfWidth, Math.min(frame.width - halfWidth, across + Math.sign(x) * halfWidth));
-    const height = [0.5, 1.3, -0.5, 2.1, -1.3, 2.9]
+    const height = [0.5, 1.4, -0.6, 2.3, -1.5, 3.2]
       .map((lines) => up + (y < 0 ? -1 : 1) * lines * LINE_HEIGHT)
       .filter((tried) => tried > 4 && tried < frame.height)
       .find((tried) =>
         taken.every(
           (other) =>
-            Math.abs(other.height - tried) >= 12 ||
+            Math.abs(other.height - tried) >= 13 ||
             Math.abs(other.middle - middle) > other.halfWidth + halfWidth,
         ),
       );
