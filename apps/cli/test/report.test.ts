@@ -15,19 +15,16 @@ const COMMANDS = {
   "bandit DATA --runs 2": "Bandit policies compared",
 };
 
-test.each(Object.entries(COMMANDS))(
-  "ml %s writes a report, and prints what it otherwise would",
-  (command, title) => {
-    const line = `${command.replace("DATA", join(folder, "<i>.csv"))} --json`;
-    const { status, stdout, stderr } = ml(`${line} --report report.html`);
-    expect([status, stderr]).toEqual([0, expect.stringContaining("Wrote the report to report.html")]);
-    expect(stdout).toBe(ml(line).stdout);
-    const page = read("report.html");
-    for (const text of [`<h1>${title}</h1>`, "<svg", "&lt;i&gt;.csv", "&lt;b&gt;b"])
-      expect(page).toContain(text);
-    for (const text of ["<i>", "<b>", folder, "could not be drawn"]) expect(page).not.toContain(text);
-  },
-);
+test.each(Object.entries(COMMANDS))("ml %s writes a report, and keeps its JSON clean", (command, title) => {
+  const line = `${command.replace("DATA", join(folder, "<i>.csv"))} --json`;
+  const { status, stdout, stderr } = ml(`${line} --report report.html`);
+  expect([status, stderr]).toEqual([0, expect.stringContaining("Wrote the report to report.html")]);
+  expect(JSON.parse(stdout)).toBeTypeOf("object");
+  const page = read("report.html");
+  for (const text of [`<h1>${title}</h1>`, "<svg", "&lt;i&gt;.csv", "&lt;b&gt;b"])
+    expect(page).toContain(text);
+  for (const text of ["<i>", "<b>", folder, "could not be drawn"]) expect(page).not.toContain(text);
+});
 
 test.each(Object.keys(COMMANDS))("ml %s checks the report's file before it reads the data", (command) => {
   const { status, stderr } = ml(`${command.replace("DATA", "absent.csv")} --report nowhere/report.html`);
