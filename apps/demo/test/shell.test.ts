@@ -13,3 +13,22 @@ browserTest("the page declares a policy without eval or connections, and navigat
   await page.locator("main:focus").waitFor();
   expect(await page.locator(".masthead [aria-current=page]").textContent()).toBe("Guided tour");
 });
+
+browserTest("the workers, which hold the data, cannot connect even to the page's own server", async () => {
+  const page = await openApp();
+  const started = page.waitForEvent("worker");
+  await page.getByRole("button", { name: /^Iris/ }).click();
+  await page.getByText("150 rows, 5 columns.").waitFor();
+  const violated = await (await started).evaluate(
+    (url) =>
+      new Promise((resolve) => {
+        addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective));
+        fetch(url).then(
+          () => resolve("nothing"),
+          () => {},
+        );
+      }),
+    page.url(),
+  );
+  expect(violated).toBe("connect-src");
+});

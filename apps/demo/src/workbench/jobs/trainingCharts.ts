@@ -1,5 +1,4 @@
 import { sampleRows, type TrainedModel, type TrainingPlan } from "@ml/auto";
-import type { TrainingResult } from "@ml/auto/report";
 import type { ClassifierModel, RegressorModel, Table } from "@ml/core";
 import {
   confusionPlot,
@@ -19,7 +18,7 @@ import { partialDependence, rocCurve } from "@ml/validation";
 import type { ChartMaker } from "./run.js";
 
 type Model = TrainedModel["model"];
-type HeldOutFit = NonNullable<TrainingResult["heldOutFit"]>;
+type HeldOutFit = NonNullable<TrainedModel["heldOutFit"]>;
 
 const QUIETLY = { onWarning: () => {} };
 const MOST_CURVES = 8;
@@ -66,7 +65,7 @@ function numberCharts(model: RegressorModel, { X, y }: HeldOutFit): ChartMaker[]
   ];
 }
 
-function heldOutCharts({ report, heldOutFit }: TrainingResult): ChartMaker[] {
+function heldOutCharts({ report, heldOutFit }: TrainedModel): ChartMaker[] {
   if (heldOutFit?.model.task === "regression") return numberCharts(heldOutFit.model, heldOutFit);
   const matrix = report.heldOut?.confusionMatrix;
   const confusion: ChartMaker | undefined = matrix && {
