@@ -1,7 +1,6 @@
 // The library's messages name its options. A user of the command needs the flags instead.
+import { QUOTED, type Rewrite, rewordAdvice } from "@ml/auto/advice";
 import { notify } from "./terminal.js";
-
-const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
 
 /** A word as it would be typed in a shell. */
 export function shellWord(word: string): string {
@@ -10,7 +9,7 @@ export function shellWord(word: string): string {
 
 const flagOf = (option: string) => `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
-const REWRITES: readonly (readonly [pattern: string, rewrite: (...groups: string[]) => string])[] = [
+const REWRITES: readonly Rewrite[] = [
   [
     String.raw`types: \{ (${QUOTED}): "(\w+)" \}`,
     (column, type) => `--type ${shellWord(`${JSON.parse(column)}=${type}`)}`,
@@ -29,14 +28,7 @@ const REWRITES: readonly (readonly [pattern: string, rewrite: (...groups: string
 ];
 
 export function inCommandTerms(message: string): string {
-  // Quoted text is the user's own: matching it as a whole keeps the patterns out of it.
-  return REWRITES.reduce(
-    (text, [pattern, rewrite]) =>
-      text.replace(new RegExp(`${pattern}|${QUOTED}`, "g"), (match, ...groups) =>
-        match.startsWith('"') ? match : rewrite(...groups),
-      ),
-    message,
-  );
+  return rewordAdvice(message, REWRITES);
 }
 
 export function warn(message: string): void {

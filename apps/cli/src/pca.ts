@@ -1,8 +1,7 @@
-import { describeExploration, type ExplorationPlan } from "@ml/auto";
-import { type Features, pipeline, setThreads, Table, type TransformerModel } from "@ml/core";
-import { countOf, indexes, readDesign } from "@ml/core/authoring";
+import { describeExploration, type ExplorationPlan, exploreComponents, mostComponents } from "@ml/auto";
+import { setThreads, Table } from "@ml/core";
+import { countOf, indexes } from "@ml/core/authoring";
 import { writeCsv } from "@ml/data";
-import { pca } from "@ml/pca";
 import type { PcaFlags } from "./commands/pca.js";
 import { carriedColumns, planFromFile, prepareOutputs } from "./exploring.js";
 import { readData } from "./formats/dataFile.js";
@@ -10,12 +9,11 @@ import { warn } from "./messages.js";
 import { prepareReport } from "./report.js";
 import { notify, printLines } from "./terminal.js";
 
-const DEFAULT_COMPONENTS = 5;
 const ROWS_SHOWN = 10;
 
-function componentsToKeep({ X }: ExplorationPlan, wanted: number | undefined): number {
-  const most = Math.min(X.rowCount, readDesign("pca", X).design.width);
-  if (wanted === undefined || wanted <= most) return wanted ?? Math.min(DEFAULT_COMPONENTS, most);
+function checkComponents(plan: ExplorationPlan, wanted: number | undefined): void {
+  const most = mostComponents(plan);
+  if (wanted === undefined || wanted <= most) return;
   throw new Error(`--components is ${wanted}, and this data has at most ${countOf(most, "component")}.`);
 }
 
@@ -31,18 +29,13 @@ export async function findComponents(dataPath: string, flags: PcaFlags): Promise
   });
   const carried = carriedColumns(file, flags);
   const { X, leftOut, filled } = plan;
-  const learner = pca({ nComponents: componentsToKeep(plan, flags.components), whiten: flags.whiten });
-  const model = pipeline({ ...plan.steps, pca: learner }).fit(X);
+  checkComponents(plan, flags.components);
+  const { model, nComponents, summarize } = exploreComponents(plan, {
+    nComponents: flags.components,
+    whiten: flags.whiten,
+  });
   const warnings = [...plan.warnings, ...model.warnings];
   warnings.forEach(warn);
-
-  const preparers = Object.values<TransformerModel>(model.steps).slice(0, -1);
-  const { nComponents, summary } = model.steps.pca;
-  const summarize = (rows: Table) =>
-    summary(
-      preparers.reduce<Features>((input, step) => step.transform(input), rows),
-      { nComponents },
-    );
 
   if (writeScores) {
     const scores = model.transform(X);

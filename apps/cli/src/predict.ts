@@ -1,5 +1,5 @@
-import { alignToSchema, columnTypesOf, loadAnyModel } from "@ml/auto";
-import { type AnyModel, type ClassifierModel, type ColumnInput, setThreads, Table } from "@ml/core";
+import { alignToSchema, columnTypesOf, loadAnyModel, predictionColumns } from "@ml/auto";
+import { type AnyModel, setThreads, Table } from "@ml/core";
 import { countOf } from "@ml/core/authoring";
 import { writeCsv } from "@ml/data";
 import { prepareOutput, readInput } from "./files.js";
@@ -27,35 +27,6 @@ export async function readModel(path: string, usage: string): Promise<AnyModel> 
   }
 }
 
-function probabilityColumns(model: ClassifierModel, X: Table): ColumnInput[] {
-  // Predicting the labels has reported the unseen levels already.
-  const probabilities = model.predictProba(X, { onWarning: () => {} });
-  return model.classes.map((label, code) => ({
-    name: `probability_${label}`,
-    values: probabilities.column(code),
-  }));
-}
-
-function outputColumns(model: AnyModel, X: Table, { probabilities }: PredictFlags): ColumnInput[] {
-  if (model.task === "transform") {
-    const output = model.transform(X, { onWarning: warn });
-    return output.schema.columns.map(({ name, type, levels }, column) => {
-      const values = output.column(column);
-      return {
-        name,
-        type,
-        values: type === "category" ? Array.from(values, (code) => levels[code] ?? null) : values,
-      };
-    });
-  }
-  const values = model.predict(X, { onWarning: warn });
-  if (model.task !== "classification") return [{ name: "prediction", type: "number", values }];
-  return [
-    { name: "prediction", type: "category", values },
-    ...(probabilities ? probabilityColumns(model, X) : []),
-  ];
-}
-
 export async function predict(modelPath: string, dataPath: string, flags: PredictFlags): Promise<void> {
   const save = flags.out === undefined ? undefined : prepareOutput(flags.out, [modelPath, dataPath]);
   setThreads(flags.threads);
@@ -71,7 +42,9 @@ export async function predict(modelPath: string, dataPath: string, flags: Predic
     readTable(await readData(dataPath, flags), flags, { typeOf, onWarning: warn }),
     model.schema,
   );
-  const text = writeCsv(Table.fromColumns(outputColumns(model, X, flags)));
+  const text = writeCsv(
+    Table.fromColumns(predictionColumns(model, X, { probabilities: flags.probabilities, onWarning: warn })),
+  );
   if (!save) return printCsv(text);
   save(text);
   notify(`Wrote ${countOf(X.rowCount, "prediction")} to ${flags.out}`);
