@@ -23,7 +23,8 @@ function chooseOnPath(
   { onProgress, signal }: FitOptions,
 ): Chosen {
   const stopping = { ...settings, onStep: () => signal?.throwIfAborted() };
-  const path = fitPath(problem, settings, alphasOf(settings), stopping);
+  const roughly = { ...problem, isOnlyScored: true };
+  const path = fitPath(roughly, settings, alphasOf(settings), stopping);
   const alphas = path.map(({ alpha }) => alpha);
   function onFold(completed: number): void {
     onProgress?.({ completed, total: settings.folds });
@@ -44,7 +45,9 @@ function chooseOnPath(
       "The least penalty tried was the best, and the error was still falling. Lower eps or alphas, or standardise the columns.",
     );
   }
-  return { fit: path[best], scores, warnings };
+  // Only ridge regression gives up digits on the way.
+  const fit = settings.l1Ratio === 0 ? fitPath(problem, settings, [alphas[best]], stopping)[0] : path[best];
+  return { fit, scores, warnings };
 }
 
 const bestScore = ({ scores }: Chosen) =>

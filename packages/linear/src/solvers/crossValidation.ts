@@ -91,6 +91,7 @@ export function scoreAlphas(
         problem,
         rowsWhere((own) => own !== fold),
       ),
+      isOnlyScored: true,
       moments: foldMoments?.toSpliced(fold, 1).reduce(joinMoments),
     };
     const path = fitPath(training, kind, alphas, options);

@@ -15,6 +15,8 @@ export interface Moments extends Gram {
 /** Rounding errors may be magnified this much: 9 digits are left, or 13 for a precise fit. */
 export const MAX_MAGNIFICATION = 1e7;
 const MAX_PRECISE_MAGNIFICATION = 1e3;
+/** A fit that is only scored can do with 5. */
+const MAX_ROUGH_MAGNIFICATION = 1e11;
 /** Up to this many rows × columns², QR takes so little time that no digits need be given up. */
 const SMALL_PROBLEM = 2e5;
 /** A column that varies by less than this share of its mean may be varying only in its rounding errors. */
@@ -71,7 +73,10 @@ function scaledProducts(moments: Moments, penalty: number): { products: Float64A
 }
 
 /** Gives undefined if the problem needs QR. `penalty` is that of ridge regression. */
-export function factorByCholesky(moments: Moments, { precise = false, penalty = 0 }): Factor | undefined {
+export function factorByCholesky(
+  moments: Moments,
+  { precise = false, rough = false, penalty = 0 },
+): Factor | undefined {
   if (!isInRange(moments)) return undefined;
   const { products: triangle, units } = scaledProducts(moments, penalty);
   const size = units.length;
@@ -86,7 +91,8 @@ export function factorByCholesky(moments: Moments, { precise = false, penalty = 
   const checked = precise ? size : size - 1;
   if (!varies.slice(0, checked).every((_, column) => isSound(column))) return undefined;
   const isSmall = moments.rowCount * size ** 2 <= SMALL_PROBLEM;
-  const limit = precise || isSmall ? MAX_PRECISE_MAGNIFICATION : MAX_MAGNIFICATION;
+  const limit =
+    precise || isSmall ? MAX_PRECISE_MAGNIFICATION : rough ? MAX_ROUGH_MAGNIFICATION : MAX_MAGNIFICATION;
   if (!(errorMagnification(triangle, size, checked) <= limit)) return undefined;
 
   // Measured from their rounded means, the columns are not quite orthogonal to the intercept.

@@ -33,12 +33,15 @@ function lineOfFactor(factor: Factor): RidgeFit {
 }
 
 /** For more rows than columns. X is read once, and again only if the conditioning calls for QR. */
-export function ridgeSolver(problem: RegressionProblem): RidgeSolver {
+export function ridgeSolver(problem: RegressionProblem & { readonly isOnlyScored?: boolean }): RidgeSolver {
   const sums = momentsOf(problem);
   return {
     squares: () =>
       new Float64Array(problem.width).map((_, column) => sums.products[column * (sums.size + 1)]),
     solve: (penalty) =>
-      lineOfFactor(factorByCholesky(sums, { penalty }) ?? factorByQr(problem, undefined, penalty)),
+      lineOfFactor(
+        factorByCholesky(sums, { penalty, rough: problem.isOnlyScored }) ??
+          factorByQr(problem, undefined, penalty),
+      ),
   };
 }
