@@ -11,6 +11,9 @@ const DATA: SyntheticSpec = { rows: 20_000, columns: 28, classes: 2, testRows: 1
 /** LightGBM, which limits leaves, gets half as many as a full tree of this depth has. */
 const TREES = { rounds: 100, depth: 6 };
 
+/** A model that serves is called many times. Ours changes to a faster way after some thousands of rows. */
+const CALLS_PER_REPEAT = 4;
+
 const CASES: readonly (readonly [
   name: string,
   data: SyntheticSpec | { file: string },
@@ -50,7 +53,14 @@ export const interopSpeed: Suite = {
       for (const library of ["XGBoost", "LightGBM"]) {
         const name = `${library}, ${shape}`;
         if (!wants(name) || ("file" in data && !hasRealData)) continue;
-        printRow([name, ...compare({ data: { ...data, seed }, threads, repeats }, library, trees)]);
+        printRow([
+          name,
+          ...compare(
+            { data: { ...data, seed }, threads, repeats: CALLS_PER_REPEAT * repeats },
+            library,
+            trees,
+          ),
+        ]);
       }
     }
   },

@@ -87,13 +87,18 @@ function treeOf(tree: Section, output: number, weight: number): ForeignTree {
   const nodeAt: ForeignTree["nodeAt"] = (node) => {
     if (node < 0) return { value: weight * leafValue(-1 - node), size: sizes[-1 - node] ?? 1 };
     const [decision, threshold] = [decisionOf(node), thresholdOf(node)];
-    const links = { column: columnOf(node), left: leftOf(node), right: rightOf(node), gain: gains[node] };
-    if (decision & IS_CATEGORY)
-      return { ...links, missingGoesRight: true, test: { codes: codesOf(threshold), goRight: false } };
+    const isCategory = (decision & IS_CATEGORY) !== 0;
     // A split that knows of no missing values reads them as 0.
-    const missingGoesRight =
+    const defaultIsRight =
       missingKindOf(decision) === MISSING.nothing ? threshold < 0 : !(decision & DEFAULT_IS_LEFT);
-    return { ...links, missingGoesRight, test: clearOfZero(threshold) };
+    return {
+      column: columnOf(node),
+      left: leftOf(node),
+      right: rightOf(node),
+      missingGoesRight: isCategory || defaultIsRight,
+      test: isCategory ? { codes: codesOf(threshold), goRight: false } : clearOfZero(threshold),
+      gain: gains[node],
+    };
   };
   return { output, root: tree.count("num_leaves") > 1 ? 0 : -1, nodeAt };
 }
