@@ -11,7 +11,7 @@ import { notify, printCsv } from "./terminal.js";
 
 /** Ours begin with their type. XGBoost's JSON has a learner, and its binary format starts "{L". */
 async function parseModel(text: string, usage: string): Promise<AnyModel> {
-  if (/^tree\r?\n/.test(text)) return (await import("@ml/interop")).fromLightgbm(text);
+  if (/^tree *\r?\n/.test(text)) return (await import("@ml/interop")).fromLightgbm(text);
   if (/^(\s*\{\s*"(learner|version)"|\{L)/.test(text)) return (await import("@ml/interop")).fromXgboost(text);
   if (/^\s*\{/.test(text)) return loadAnyModel(text);
   throw new Error(`It is not a saved model. The order is: ${usage}`);

@@ -11,8 +11,8 @@ const DATA: SyntheticSpec = { rows: 20_000, columns: 28, classes: 2, testRows: 1
 /** LightGBM, which limits leaves, gets half as many as a full tree of this depth has. */
 const TREES = { rounds: 100, depth: 6 };
 
-/** A model that serves is called many times. Ours changes to a faster way after some thousands of rows. */
-const CALLS_PER_REPEAT = 4;
+/** Ours changes to a faster way after some thousands of rows, so small batches are repeated until well past that. */
+const SMALL_BATCH_REPEATS = 30;
 
 const CASES: readonly (readonly [
   name: string,
@@ -53,10 +53,11 @@ export const interopSpeed: Suite = {
       for (const library of ["XGBoost", "LightGBM"]) {
         const name = `${library}, ${shape}`;
         if (!wants(name) || ("file" in data && !hasRealData)) continue;
+        const isSmall = "file" in data || (data.testRows ?? data.rows) < 10_000;
         printRow([
           name,
           ...compare(
-            { data: { ...data, seed }, threads, repeats: CALLS_PER_REPEAT * repeats },
+            { data: { ...data, seed }, threads, repeats: isSmall ? SMALL_BATCH_REPEATS : repeats },
             library,
             trees,
           ),

@@ -141,3 +141,13 @@ test("a model saved in the first format still loads", () => {
     model.predict([[0], [3]]),
   );
 });
+
+test("NaN and Infinity, which JSON lacks, are read, and left alone inside names", () => {
+  const source = sourceOf("xgboost", "reg:squarederror");
+  const text = source.text
+    .replace(/"loss_changes":\[[^,]+,[^,]+/, '"loss_changes":[NaN,-Infinity')
+    .replace('"feature_names":[]', '"feature_names":["NaN","a \\" Infinity","c","d"]');
+  const model = fromXgboost(text);
+  expect(model.schema.columns.map(({ name }) => name)).toEqual(["NaN", 'a " Infinity', "c", "d"]);
+  expect(worstError(outputsOf(model, source.rows), source.expected)).toBeLessThan(2e-6);
+});

@@ -61,8 +61,11 @@ function readFrameLevels(json = "null"): unknown[] {
 }
 
 export function parseLightgbm(text: string): LightgbmFile {
-  const lines = text.split(/\r?\n/).filter((line) => line !== "");
-  if (lines[0]?.trim() !== "tree")
+  const lines = text
+    .split("\n")
+    .map((line) => line.trimEnd())
+    .filter((line) => line !== "");
+  if (lines[0] !== "tree")
     throw new Refusal(
       'This is not the text of a LightGBM model. Write one with save_model("model.txt"), and not with dump_model.',
     );
