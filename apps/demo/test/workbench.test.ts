@@ -5,7 +5,16 @@ import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { browserTest, openApp } from "./browser.js";
 import { runProgram } from "./runProgram.js";
-import { chooseFile, download, drawnCharts, labelled, openTab, run, upload } from "./workbenchPage.js";
+import {
+  chooseFile,
+  download,
+  drawnCharts,
+  dropFile,
+  labelled,
+  openTab,
+  run,
+  upload,
+} from "./workbenchPage.js";
 
 /** An order is late if it goes further than 50, or further than 20 by boat. */
 function orders(rowCount: number): string {
@@ -118,14 +127,7 @@ browserTest("without a target, dropped rows are clustered and projected", async 
     (row % 3 === 1 ? 20 : 0) + Math.cos(row),
   ]);
   await page.getByText("Drop a CSV file here").waitFor();
-  await page.evaluate(
-    (text) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], "rings.csv"));
-      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-    },
-    ["x,y", ...rows].join("\n"),
-  );
+  await dropFile(page, "groups.csv", ["x,y", ...rows].join("\n"));
   await labelled(page, "Column to predict").selectOption("None: find clusters");
   await run(page, "Find clusters");
   const clusters = readCsv(await download(page, "Clusters"));
@@ -137,6 +139,10 @@ browserTest("without a target, dropped rows are clustered and projected", async 
   await openTab(page, "Charts");
   expect(await drawnCharts(page)).toHaveLength(4);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+
+  await openTab(page, "Predict");
+  await dropFile(page, "new.csv", "x,y\n10,20\n");
+  expect([...readCsv(await download(page, "1 prediction")).column("prediction")]).toEqual([labels[1]]);
 });
 
 browserTest("a bad file gets a message that names the cause, and the page offers the cure", async () => {

@@ -20,6 +20,17 @@ export async function chooseFile(
 export const upload = (page: Page, name: string, content: string | Buffer) =>
   chooseFile(page, "Choose a CSV file", name, content);
 
+export function dropFile(page: Page, name: string, text: string): Promise<void> {
+  return page.evaluate(
+    (file) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([file.text], file.name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    },
+    { name, text },
+  );
+}
+
 export const labelled = (page: Page, label: string) =>
   page.getByLabel(label, { exact: true }).filter({ visible: true });
 

@@ -73,6 +73,14 @@ function openModel(file: File): Promise<void> {
   return openWorkspace(file.name, () => modelWorkspace(file));
 }
 
+/** A table that is dropped on a form for predictions is predicted, and does not replace the model. */
+function takeDropped(file: File): void {
+  const predictor = opened.querySelector("[data-predicts-files]");
+  if (/\.json$/i.test(file.name)) openModel(file);
+  else if (predictor?.checkVisibility()) predictor.dispatchEvent(new CustomEvent("file", { detail: file }));
+  else openData(file);
+}
+
 function acceptDrops(signal: AbortSignal): void {
   function onDrag(event: DragEvent): void {
     if (!event.dataTransfer?.types.includes("Files")) return;
@@ -80,7 +88,7 @@ function acceptDrops(signal: AbortSignal): void {
     event.preventDefault();
     element.classList.toggle("dragging", event.type === "dragover");
     const [file] = event.dataTransfer.files;
-    if (event.type === "drop" && file) (/\.json$/i.test(file.name) ? openModel : openData)(file);
+    if (event.type === "drop" && file) takeDropped(file);
   }
   for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, { signal });
 }

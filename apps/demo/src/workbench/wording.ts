@@ -34,7 +34,6 @@ const ADVICE: readonly Rewrite[] = [
   ["quotes: (true|false)", (value) => set("Quotes", value === "true" ? "trusted" : "ordinary")],
   [`decimal: (${QUOTED})`, (mark) => set("Decimal mark", mark)],
   [`dateOrder: (${QUOTED})`, (order) => set("Date order", order)],
-  [`encoding: (${QUOTED})`, (encoding) => set("Encoding", encoding)],
   [String.raw`skipLines: (\d+)`, (count) => set("Lines to skip", count)],
 ];
 
@@ -45,6 +44,7 @@ const REWRITES: readonly Rewrite[] = [
       (verb, ...groups) => (verb === "Pass" ? capitalised(rewrite(...groups)) : rewrite(...groups)),
     ],
   ),
+  ["name its encoding, such as encoding:", () => "set the reading option Encoding to"],
   ["set delimiter", () => "set the reading option Separator"],
   ["set skipLines", () => "set the reading option Lines to skip"],
   ["list it in the missing option", () => "add it to the reading option Also missing"],

@@ -51,7 +51,7 @@ function numberCharts(model: RegressorModel, { X, y }: HeldOutFit): ChartMaker[]
   const residuals = fitted.map((value, row) => Number(y[row]) - value);
   return [
     {
-      about: "The held-out rows. A perfect model would put them all on the line.",
+      about: "The held-out rows, which the model had not seen.",
       draw: (size) => predictionPlot(y as Float64Array, fitted, size),
     },
     {

@@ -107,11 +107,14 @@ function fileForm(engine: Engine, trainedOn?: Source): Child {
     fill(result, await engine.run("predictFile", source).then(fileResult, errorNotice));
   });
   options.element.addEventListener("change", predict);
-  const choose = fileButton("Choose a CSV file to predict", (chosen) => {
+  function take(chosen: File): void {
     file = chosen;
     predict();
-  });
-  const about = h("span", { class: "muted small" }, "Its columns are matched by name. It needs no target.");
+  }
+  const choose = fileButton("Choose a CSV file to predict", take);
+  choose.toggleAttribute("data-predicts-files");
+  choose.addEventListener("file", (event) => take((event as CustomEvent<File>).detail));
+  const about = h("span", { class: "muted small" }, "Or drop it here. Its columns are matched by name.");
   return [h("div", { class: "row" }, choose, about), options.element, result];
 }
 
