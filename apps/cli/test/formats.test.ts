@@ -1,6 +1,9 @@
 import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { readCsv } from "@ml/data";
 import { expect, test } from "vitest";
+import { readData } from "../dist/formats/dataFile.js";
+import { readTable } from "../dist/readTable.js";
 import { scratchFolder } from "./command.js";
 
 const { ml, folder, read, write } = scratchFolder();
@@ -34,3 +37,48 @@ test.each([
 ])("%s is refused with its cause", (source, input, cause) => {
   expect(ml(`train ${source} -t total`, input).stderr).toMatch(cause);
 });
+
+async function tableOf(name) {
+  const flags = { defaultMissing: true };
+  const file = await readData(join(folder, name), flags);
+  return readTable(file, flags, { typeOf: () => undefined, onWarning: () => {} });
+}
+const columnOf = async (file, name) => (await tableOf(file)).toRecords().map((record) => record[name]);
+
+test("a sheet keeps its codes and its seconds", async () => {
+  expect(await columnOf("visits.xlsx", "code")).toEqual(["7", "007"]);
+  expect((await columnOf("visits.xlsx", "at")).map(Number)).toEqual(
+    [1, 2].map((day) => Date.UTC(2024, 2, day, 10, 30, 15)),
+  );
+});
+
+test("JSON keeps codes and long identifiers, and may have Python's NaN", async () => {
+  write(
+    "python.json",
+    '[{"id":1152921504606846977,"code":"007","x":NaN,"note":"a \\" NaN"},{"id":1152921504606846978,"code":"7","x":0.12345678901234568,"note":"b"}]',
+  );
+  expect((await tableOf("python.json")).toRecords()).toEqual([
+    { id: "1152921504606846977", code: "007", x: null, note: 'a " NaN' },
+    { id: "1152921504606846978", code: "7", x: 0.12345678901234568, note: "b" },
+  ]);
+});
+
+test("a column of bytes leaves the others readable", async () => {
+  expect(await columnOf("bytes.parquet", "n")).toEqual([1, 2]);
+});
+
+test.each(["bytes.parquet", "visits.xlsx", "orders.jsonl"])(
+  "%s is known under another name",
+  async (name) => {
+    cpSync(join(folder, name), join(folder, "download"));
+    expect((await tableOf("download")).toRecords()).toEqual((await tableOf(name)).toRecords());
+  },
+);
+
+test.each(["columns.json", "columns.txt"])(
+  "pandas' default JSON in %s is refused with the remedy",
+  async (name) => {
+    write(name, '{"a":{"0":1,"1":2},"y":{"0":3,"1":4}}');
+    await expect(tableOf(name)).rejects.toThrow('orient="records"');
+  },
+);

@@ -20,13 +20,26 @@ const FORMAT_OF_EXTENSION = new Map<string, Format>([
   [".xlsx", "xlsx"],
 ]);
 
+/** What a file's first bytes show it to be, when its name does not. */
+function formatOfContents(bytes: Buffer): Format | undefined {
+  const start = bytes.toString("latin1", 0, 200);
+  if (start.startsWith("PAR1\x15")) return "parquet";
+  if (start.startsWith("PK\x03\x04")) return "xlsx";
+  if (/^\s*\[\s*\{\s*"/.test(start)) return "json";
+  if (/^\s*\{\s*"[^"]*"\s*:/.test(start)) return "jsonl";
+  if (start.startsWith("\xD0\xCF\x11\xE0"))
+    throw new Error("The data is an xls workbook, or has a password. Save it as xlsx or CSV, without one.");
+  return undefined;
+}
+
 /** A library is loaded only for a file that needs it. */
 export async function readData(path: string, flags: CsvFlags): Promise<DataFile> {
-  const format = flags.format ?? FORMAT_OF_EXTENSION.get(extname(path).toLowerCase()) ?? "csv";
+  const bytes = await readInput(path);
+  const format =
+    flags.format ?? FORMAT_OF_EXTENSION.get(extname(path).toLowerCase()) ?? formatOfContents(bytes) ?? "csv";
   if (flags.sheet !== undefined && format !== "xlsx") throw new Error("--sheet is for xlsx files.");
   if ((flags.delimiter ?? flags.decimal) !== undefined && format !== "csv")
     throw new Error("--delimiter and --decimal are for CSV files.");
-  const bytes = await readInput(path);
   if (format === "csv") return { csv: bytes };
   try {
     if (format === "parquet") return await (await import("./parquet.js")).fromParquet(bytes);

@@ -1,11 +1,25 @@
 import { describeValue, isPlainObject } from "@ml/core/authoring";
-import { fromNamedRows } from "./asCsv.js";
+import { columnsWith, fromNamedRows, isPaddedCode } from "./asCsv.js";
 import type { DataFile } from "./dataFile.js";
+
+const RECORDS = 'an array of records, as from to_json(orient="records") in pandas';
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*|NaN|-?Infinity/g;
+
+/** Quotes what JSON.parse would round or refuse: long integers, and Python's NaN and Infinity. */
+function parse(text: string) {
+  if (!/(?<![\d.])\d{16}|NaN|Infinity/.test(text)) return JSON.parse(text);
+  return JSON.parse(
+    text.replace(STRING_OR_NUMBER, (token) => {
+      if (token === "NaN") return "null";
+      return /^-?(\d{16,}|Infinity)$/.test(token) ? `"${token}"` : token;
+    }),
+  );
+}
 
 function parseLines(text: string): unknown[] {
   return text.split(/\r\n?|\n/).flatMap((line, place) => {
     try {
-      return line.trim() === "" ? [] : [JSON.parse(line)];
+      return line.trim() === "" ? [] : [parse(line)];
     } catch (cause) {
       throw new Error(`Line ${place + 1}: ${(cause as Error).message}.`, { cause });
     }
@@ -13,8 +27,8 @@ function parseLines(text: string): unknown[] {
 }
 
 function parseArray(text: string): unknown[] {
-  if (text.trimStart().startsWith("[")) return JSON.parse(text);
-  throw new Error("It must be an array of records. For a record on each line, add --format jsonl");
+  if (text.trimStart().startsWith("[")) return parse(text);
+  throw new Error(`It must be ${RECORDS}. For a record on each line, add --format jsonl`);
 }
 
 /** Every key of any record becomes a column. */
@@ -26,8 +40,10 @@ export function fromJson(bytes: Uint8Array, format: "json" | "jsonl", encoding =
   });
   const names = [...new Set(records.flatMap(Object.keys))];
   if (names.length === 0) throw new Error("It has no records with any field.");
+  if (records.length === 1 && names.every((name) => typeof records[0][name] === "object" && records[0][name]))
+    throw new Error(`Its one record holds only lists and objects. It must be ${RECORDS}.`);
   const rows = records.map((record) =>
     names.map((name) => (Object.hasOwn(record, name) ? record[name] : null)),
   );
-  return fromNamedRows(names, rows);
+  return { ...fromNamedRows(names, rows), textColumns: columnsWith(isPaddedCode, names, rows) };
 }

@@ -1,6 +1,6 @@
 import { parquetMetadata, parquetReadObjects, parquetSchema } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
-import { fromNamedRows } from "./asCsv.js";
+import { columnsWith, fromNamedRows } from "./asCsv.js";
 import type { DataFile } from "./dataFile.js";
 
 export async function fromParquet(bytes: Uint8Array): Promise<DataFile> {
@@ -12,8 +12,6 @@ export async function fromParquet(bytes: Uint8Array): Promise<DataFile> {
     .filter((name) => !/^__index_level_\d+__$/.test(name));
   const records = await parquetReadObjects({ file, metadata, compressors });
   const rows = records.map((record) => names.map((name) => record[name]));
-  const textColumns = new Set(
-    names.filter((_, column) => rows.some((row) => typeof row[column] === "string")),
-  );
+  const textColumns = columnsWith((cell) => typeof cell === "string", names, rows);
   return { ...fromNamedRows(names, rows), textColumns };
 }

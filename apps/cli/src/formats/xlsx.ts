@@ -1,7 +1,21 @@
 import { describeValue, listValues, suggestName } from "@ml/core/authoring";
 import readWorkbook from "read-excel-file/node";
-import { csvOf, DIALECT } from "./asCsv.js";
+import { csvOf, DIALECT, isPaddedCode } from "./asCsv.js";
 import type { DataFile } from "./dataFile.js";
+
+/** Times are stored as fractions of a day, which the library rounds down: 10:30:15 can come as 10:30:14.999. */
+function withWholeSecond(cell: unknown): unknown {
+  return cell instanceof Date && cell.getUTCMilliseconds() === 999 ? new Date(cell.getTime() + 1) : cell;
+}
+
+/** The header's row is not known yet, so any text above a column's first code may be its name. */
+function namesOfCodes(rows: readonly (readonly unknown[])[]): Set<string> {
+  const names = rows[0].flatMap((_, column) => {
+    const first = rows.findIndex((row) => isPaddedCode(row[column]));
+    return rows.slice(0, Math.max(0, first)).map((row) => String(row[column] ?? "").trim());
+  });
+  return new Set(names.filter((name) => name !== ""));
+}
 
 /** A sheet may have a title or blank rows, which are then found as in CSV. */
 export async function fromXlsx(bytes: Buffer, wanted: string | undefined): Promise<DataFile> {
@@ -15,5 +29,6 @@ export async function fromXlsx(bytes: Buffer, wanted: string | undefined): Promi
     throw new Error(
       `No sheet ${describeValue(wanted)} has cells. ${suggestName(String(wanted), names, "sheets")}`,
     );
-  return { csv: csvOf(chosen.data, { keepsEmptyRows: false }), known: DIALECT };
+  const rows = chosen.data.map((row) => row.map(withWholeSecond));
+  return { csv: csvOf(rows, { keepsEmptyRows: false }), known: DIALECT, textColumns: namesOfCodes(rows) };
 }
