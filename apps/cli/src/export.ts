@@ -8,7 +8,7 @@ export async function exportModel(
   modelPath: string,
   { onnx, float32, byColumn }: ExportFlags,
 ): Promise<void> {
-  const save = prepareOutput(onnx, [modelPath]) as (content: string | Uint8Array) => void;
+  const save = prepareOutput(onnx, [modelPath]);
   const model = await readModel(modelPath, "ml export MODEL --onnx FILE");
   save(toOnnx(model, { inputs: byColumn ? "columns" : "auto", inputType: float32 ? "float32" : "float64" }));
   notify(`Wrote ${onnx}`);

@@ -16,6 +16,8 @@ import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { getSystemErrorMap } from "node:util";
 
+type Contents = string | Uint8Array;
+
 const STANDARD_STREAM = "-";
 
 function fileError(action: string, path: string, cause: unknown): Error {
@@ -48,7 +50,7 @@ function withFileBeside(path: string, use: (temporary: string) => void): void {
   }
 }
 
-function replaceFile(path: string, text: string, mode?: number): void {
+function replaceFile(path: string, text: Contents, mode?: number): void {
   withFileBeside(path, (temporary) => {
     writeFileSync(temporary, text, { flag: "wx", mode, flush: true });
     if (mode !== undefined) chmodSync(temporary, mode);
@@ -56,7 +58,7 @@ function replaceFile(path: string, text: string, mode?: number): void {
   });
 }
 
-function checkedWriter(path: string, inputs: readonly string[]): (text: string) => void {
+function checkedWriter(path: string, inputs: readonly string[]): (text: Contents) => void {
   const existing = statOf(path);
   if (path === "" || path === STANDARD_STREAM) throw new Error("give a file's name");
   if (existing?.isDirectory() || path.endsWith("/")) throw new Error("it is a folder");
@@ -77,7 +79,7 @@ function checkedWriter(path: string, inputs: readonly string[]): (text: string) 
 }
 
 /** Throws now if `path` cannot be written or is one of the inputs. The function that it gives writes all or nothing. */
-export function prepareOutput(path: string, inputs: readonly string[]): (text: string) => void {
+export function prepareOutput(path: string, inputs: readonly string[]): (text: Contents) => void {
   function explained<Result>(act: () => Result): Result {
     try {
       return act();

@@ -27,7 +27,7 @@ test.each([
   ["flechette", () => flechette.tableFromIPC(bytes)],
   [
     "flechette, with exact values",
-    () => flechette.tableFromIPC(bytes, { useBigInt: true, useDate: true, useDecimalInt: true }),
+    () => flechette.tableFromIPC(bytes, { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true }),
   ],
   ["apache-arrow", () => arrow.tableFromIPC(bytes)],
 ])("a table of %s keeps its values, types and gaps", (_, read) => {
@@ -41,4 +41,9 @@ test("a nested column is refused by name, unless the model does not use it", () 
   const model = standardScaler().fit(table.select(["x"]));
   expect(model.transform(table).toArray()).toEqual([[-1], [1]]);
   expect(() => model.transform(table.select(["tags"]))).toThrow(/no column "x"/);
+});
+
+test("integers that a double cannot hold stay distinct", () => {
+  const table = arrow.tableFromArrays({ id: BigInt64Array.of(2n ** 60n + 1n, 2n ** 60n + 2n) });
+  expect(Table.fromArrow(table).column("id")).toEqual(["1152921504606846977", "1152921504606846978"]);
 });

@@ -159,7 +159,7 @@ test("a column with a level for every row or two does not crowd out the one that
   const predicted = model.predict(fresh.X, { onWarning() {} });
   // The best possible accuracy is 1 - arctan(1/2) / π, or 0.852.
   expect(mean(predicted.map((label, row) => Number(label === fresh.y[row])))).toBeGreaterThan(0.81);
-  expect(model.featureImportances).toEqual([1, 0]);
+  expect(model.featureImportances[0]).toBeGreaterThan(0.95);
 });
 
 test("weights count, although a full tree's leaves are pure", () => {

@@ -8,6 +8,8 @@ interface ArrowType {
   readonly typeId: number;
   /** Of a decimal: the digits after the point. */
   readonly scale?: number;
+  /** Of a timestamp: 0 for seconds, up to 3 for nanoseconds. */
+  readonly unit?: number;
   /** Of a dictionary: the type of its values. */
   readonly dictionary?: ArrowType;
 }
@@ -21,16 +23,18 @@ export interface ArrowTable {
   getChildAt(index: number): ArrowColumn | null;
 }
 
+const INTEGER = 2;
 const DECIMAL = 7;
+const TIMESTAMP = 10;
 const COLUMN_TYPES: Readonly<Record<number, ColumnType>> = {
   1: "number", // Null
-  2: "number", // Int
+  [INTEGER]: "number",
   3: "number", // FloatingPoint
   5: "category", // Utf8
   6: "category", // Bool
   [DECIMAL]: "number",
   8: "date", // Date
-  10: "date", // Timestamp
+  [TIMESTAMP]: "date",
   20: "category", // LargeUtf8
   24: "category", // Utf8View
 };
@@ -45,22 +49,41 @@ function decimalOf(cell: unknown, scale = 0): number {
   return typeof cell === "number" ? cell : Number(`${cell}e${-scale}`);
 }
 
+function cellsOf(table: ArrowTable, place: number, name: string): unknown[] {
+  try {
+    return [...(table.getChildAt(place) as ArrowColumn)];
+  } catch (cause) {
+    throw new Error(`Cannot read the Arrow column ${describeValue(name)}: ${(cause as Error).message}`, {
+      cause,
+    });
+  }
+}
+
 function columnOf(table: ArrowTable, place: number): ColumnInput {
   const { name, type: declared } = table.schema.fields[place];
-  const { typeId, scale } = (declared as ArrowType).dictionary ?? (declared as ArrowType);
+  const { typeId, scale, unit = 1 } = (declared as ArrowType).dictionary ?? (declared as ArrowType);
   const type = COLUMN_TYPES[typeId];
   if (!type) {
     throw new TypeError(
       `The Arrow column ${describeValue(name)} holds neither numbers, text, booleans nor dates. Leave it out, or cast it.`,
     );
   }
-  const column = table.getChildAt(place) as ArrowColumn;
-  if (type === "category") return { name, type, values: [...column] as Cell[] };
-  const values = new Float64Array(column.length);
-  let row = 0;
-  for (const cell of column) {
-    if (cell === null || cell === undefined) values[row++] = Number.NaN;
-    else values[row++] = typeId === DECIMAL ? decimalOf(cell, scale) : Number(cell);
+  const cells = cellsOf(table, place, name);
+  if (type === "category") return { name, type, values: cells as Cell[] };
+  // As doubles, long identifiers would run together.
+  if (
+    typeId === INTEGER &&
+    cells.some((cell) => typeof cell === "bigint" && !Number.isSafeInteger(Number(cell)))
+  )
+    return { name, type: "category", values: cells.map((cell) => (cell === null ? null : String(cell))) };
+  const values = new Float64Array(cells.length);
+  for (let row = 0; row < cells.length; row++) {
+    const cell = cells[row];
+    if (cell === null || cell === undefined) values[row] = Number.NaN;
+    else if (typeId === DECIMAL) values[row] = decimalOf(cell, scale);
+    else
+      values[row] =
+        typeId === TIMESTAMP && typeof cell === "bigint" ? Number(cell) / 1000 ** (unit - 1) : Number(cell);
   }
   return { name, type, values };
 }

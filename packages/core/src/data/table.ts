@@ -111,7 +111,7 @@ export class Table {
     );
   }
 
-  /** From a table of apache-arrow or flechette, column by column. 64-bit integers and decimals become the nearest doubles. */
+  /** From a table of apache-arrow or flechette, column by column. Decimals become the nearest doubles, and integers beyond 2⁵³ text. */
   static fromArrow(table: ArrowTable): Table {
     if (!isArrowTable(table))
       throw new TypeError(`Table.fromArrow takes an Arrow table; got ${describeValue(table)}.`);

@@ -130,7 +130,7 @@ function levelsByColumn({ header, declaredCategories, frameLevels }: LightgbmFil
   if (columns.length === lists.length && columns.every(hasLevelsFor))
     return new Map(columns.map((column, place) => [column, lists[place]]));
   throw new Refusal(
-    `The file has the levels of ${countOf(lists.length, "pandas column")}, and does not say which columns they are; ordered categories cause this. ` +
+    `The file has the levels of ${countOf(lists.length, "pandas column")}, and does not say which columns they are; ordered categories, or a categorical_feature that omits some, cause this. ` +
       'Give each its levels, in their order in pandas, as in { categories: { size: ["S", "M", "L"] } }, or pass { categories: {} } and predict from codes.',
   );
 }
