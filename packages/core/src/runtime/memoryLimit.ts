@@ -7,11 +7,13 @@ const ADDRESSABLE_BYTES = 2 ** 32 - 2 ** 16;
 let limit: number | undefined;
 
 export function memoryLimit(): number {
-  limit ??= Math.min(
+  if (limit !== undefined) return limit;
+  // Deno would ask the user for permission.
+  const node = "Deno" in globalThis ? undefined : nodeProcess();
+  limit = Math.min(
     ADDRESSABLE_BYTES,
-    // Deno would ask the user for permission.
-    (!("Deno" in globalThis) && nodeProcess()?.getBuiltinModule("node:os").totalmem()) || Infinity,
-    nodeProcess()?.constrainedMemory?.() || Infinity,
+    node?.getBuiltinModule("node:os").totalmem() || Infinity,
+    node?.constrainedMemory?.() || Infinity,
   );
   return limit;
 }

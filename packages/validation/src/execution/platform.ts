@@ -25,14 +25,17 @@ interface NodeGlobals {
   readonly setImmediate?: (callback: () => void) => void;
 }
 
-/** Undefined in a browser. */
+/** In Deno, timing the process and loading a worker's file would each ask the user for permission. */
+const nodeProcess = () => ("Deno" in globalThis ? undefined : (globalThis as NodeGlobals).process);
+
+/** Undefined in a browser and in Deno. */
 export function workerThreads(): WorkerThreads | undefined {
-  return (globalThis as NodeGlobals).process?.getBuiltinModule?.("node:worker_threads");
+  return nodeProcess()?.getBuiltinModule?.("node:worker_threads");
 }
 
 /** The time that all the threads of the process have run for. */
 export function processorMilliseconds(): number {
-  const { user = 0, system = 0 } = (globalThis as NodeGlobals).process?.cpuUsage() ?? {};
+  const { user = 0, system = 0 } = nodeProcess()?.cpuUsage() ?? {};
   return (user + system) / 1000;
 }
 
