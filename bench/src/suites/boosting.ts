@@ -6,9 +6,10 @@ import {
   REAL_FILES,
   type SyntheticSpec,
 } from "../datasets.js";
-import { later, type Ours, type Peer } from "../measurement.js";
-import { duration, printHeader, printRow, SPEED_COLUMNS, significant, speedCells } from "../report.js";
+import type { Ours } from "../measurement.js";
+import { printHeader, printRow, SPEED_COLUMNS, significant, speedCells } from "../report.js";
 import { measureOurs, measurePeers } from "../run.js";
+import { BOOSTING_OPTIONS, BOOSTING_PEERS } from "../workloads.js";
 import type { Suite } from "./suite.js";
 
 const USUAL: SyntheticSpec = { rows: 200_000, columns: 28, classes: 2 };
@@ -33,23 +34,6 @@ const FILES = [
   "spambase.csv",
 ];
 
-/** The same job for all: 100 rounds of depth 6 on every row and column, at rate 0.1, with 255 bins and an L2 penalty of 1. */
-const SAME_JOB = {
-  nEstimators: 100,
-  maxDepth: 6,
-  learningRate: 0.1,
-  maxFeatures: 1,
-  l2Regularization: 1,
-  minSamplesLeaf: 20,
-};
-const PEERS: readonly Peer[] = [
-  { library: "XGBoost", options: { max_depth: 6, eta: 0.1, lambda: 1 } },
-  {
-    library: "LightGBM",
-    options: { max_depth: 6, num_leaves: 64, learning_rate: 0.1, lambda_l2: 1, min_data_in_leaf: 20 },
-  },
-];
-
 function boostingFor(data: DatasetSpec, options: object): Ours {
   const learner = isRegression(data) ? "gradientBoostingRegressor" : "gradientBoostingClassifier";
   const hasNames = "file" in data || data.levels;
@@ -70,34 +54,11 @@ export const boostingSpeed: Suite = {
       const job = { data, threads, repeats: "rows" in data && data.rows > 1e6 ? 1 : repeats };
       printRow([
         describeDataset(data),
-        ...speedCells(measureOurs(job, boostingFor(data, SAME_JOB)), measurePeers(job, PEERS)),
+        ...speedCells(
+          measureOurs(job, boostingFor(data, BOOSTING_OPTIONS)),
+          measurePeers(job, BOOSTING_PEERS),
+        ),
       ]);
-    }
-  },
-};
-
-export const containers: Suite = {
-  name: "containers",
-  packages: ["core"],
-  run({ threads, repeats, seed, wants }) {
-    const job = { data: { ...USUAL, seed }, threads, repeats, saves: true };
-    printHeader(`Boosting on ${describeDataset(job.data)}, through each container`, [
-      "X",
-      "Fit",
-      "Batch",
-      "One row",
-      "Save",
-      "Load",
-    ]);
-    for (const container of (["arrays", "ndarray", "records", "table"] as const).filter(wants)) {
-      const {
-        fit,
-        predict,
-        oneRow,
-        save = [],
-        load = [],
-      } = measureOurs(job, { ...boostingFor(job.data, SAME_JOB), container });
-      printRow([container, ...[fit, predict, oneRow, save, load].map((times) => duration(later(times)))]);
     }
   },
 };
@@ -110,7 +71,7 @@ export const boostingDefaults: Suite = {
   run({ threads, seed, wants }) {
     if (!hasRealData)
       return console.log("\nThe comparison of defaults was skipped: it needs the real data (set ML_SHARED).");
-    const peers = PEERS.map(({ library }) => ({ library, options: {} }));
+    const peers = BOOSTING_PEERS.map(({ library }) => ({ library, options: {} }));
     printHeader(`Held-out loss with no options, mean of ${SPLITS} splits`, [
       "Data",
       "Ours",
