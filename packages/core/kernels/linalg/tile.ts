@@ -20,6 +20,10 @@ export class Panel {
     return Panel.lines<T>() / 2;
   }
 
+  @inline static addProduct<T>(sums: v128, a: v128, b: v128): v128 {
+    return v128.add<T>(sums, v128.mul<T>(a, b));
+  }
+
   @inline static addToRow<T>(row: Span<T>, low: v128, high: v128): void {
     row.setVector(0, v128.add<T>(row.vector(0), low));
     row.setVector(Panel.lanes<T>(), v128.add<T>(row.vector(Panel.lanes<T>()), high));
@@ -61,8 +65,15 @@ export function lineOf<T>(panels: Span<T>, line: i32, depth: i32): Span<T> {
   return panels.from((line - lane) * depth + lane);
 }
 
-/** out[i][j] += Σₖ left[k][i] · right[k][j], for TILE lines i of one panel and all lines j of another. `depth` is at least 1. */
+/**
+ * out[i][j] += Σₖ left[k][i] · right[k][j], for TILE lines i of one panel and all lines j of another. `depth` is at least 1.
+ *
+ * A step is 22 instructions, and a processor starts about 24 in the time that their arithmetic takes. That leaves
+ * no room for a loop around each, so the same step is written four times.
+ */
 export function addTile<T>(left: Span<T>, right: Span<T>, depth: i32, out: Span<T>, stride: i32): void {
+  const lines = Panel.lines<T>();
+  const lanes = Panel.lanes<T>();
   let low0 = f64x2.splat(0);
   let high0 = low0;
   let low1 = low0;
@@ -71,27 +82,88 @@ export function addTile<T>(left: Span<T>, right: Span<T>, depth: i32, out: Span<
   let high2 = low0;
   let low3 = low0;
   let high3 = low0;
-  const end = left.from(Panel.lines<T>() * depth);
-  do {
-    const low = right.vector(0);
-    const high = right.vector(Panel.lanes<T>());
-    // The compiler folds no offset into this kind of load, so they are given in bytes.
-    const factors = changetype<usize>(left);
-    const factor0 = v128.load_splat<T>(factors, 0);
-    low0 = v128.add<T>(low0, v128.mul<T>(factor0, low));
-    high0 = v128.add<T>(high0, v128.mul<T>(factor0, high));
-    const factor1 = v128.load_splat<T>(factors, sizeof<T>());
-    low1 = v128.add<T>(low1, v128.mul<T>(factor1, low));
-    high1 = v128.add<T>(high1, v128.mul<T>(factor1, high));
-    const factor2 = v128.load_splat<T>(factors, 2 * sizeof<T>());
-    low2 = v128.add<T>(low2, v128.mul<T>(factor2, low));
-    high2 = v128.add<T>(high2, v128.mul<T>(factor2, high));
-    const factor3 = v128.load_splat<T>(factors, 3 * sizeof<T>());
-    low3 = v128.add<T>(low3, v128.mul<T>(factor3, low));
-    high3 = v128.add<T>(high3, v128.mul<T>(factor3, high));
-    left = left.from(Panel.lines<T>());
-    right = right.from(Panel.lines<T>());
-  } while (left !== end);
+  // Advancing before each step, and not after it, saves V8 from copying the addresses.
+  left = left.from(-lines);
+  right = right.from(-4 * lines);
+  const last = left.from(lines * depth);
+  while (true) {
+    right = right.from(4 * lines);
+    left = left.from(lines);
+    let low = right.vector(0);
+    let high = right.vector(lanes);
+    let factor = v128.load_splat<T>(changetype<usize>(left), 0);
+    low0 = Panel.addProduct<T>(low0, factor, low);
+    high0 = Panel.addProduct<T>(high0, factor, high);
+    factor = v128.load_splat<T>(changetype<usize>(left), sizeof<T>());
+    low1 = Panel.addProduct<T>(low1, factor, low);
+    high1 = Panel.addProduct<T>(high1, factor, high);
+    factor = v128.load_splat<T>(changetype<usize>(left), 2 * sizeof<T>());
+    low2 = Panel.addProduct<T>(low2, factor, low);
+    high2 = Panel.addProduct<T>(high2, factor, high);
+    factor = v128.load_splat<T>(changetype<usize>(left), 3 * sizeof<T>());
+    low3 = Panel.addProduct<T>(low3, factor, low);
+    high3 = Panel.addProduct<T>(high3, factor, high);
+    if (left === last) break;
+
+    left = left.from(lines);
+    low = right.vector(2 * lanes);
+    high = right.vector(3 * lanes);
+    factor = v128.load_splat<T>(changetype<usize>(left), 0);
+    low0 = Panel.addProduct<T>(low0, factor, low);
+    high0 = Panel.addProduct<T>(high0, factor, high);
+    factor = v128.load_splat<T>(changetype<usize>(left), sizeof<T>());
+    low1 = Panel.addProduct<T>(low1, factor, low);
+    high1 = Panel.addProduct<T>(high1, factor, high);
+    factor = v128.load_splat<T>(changetype<usize>(left), 2 * sizeof<T>());
+    low2 = Panel.addProduct<T>(low2, factor, low);
+    high2 = Panel.addProduct<T>(high2, factor, high);
+    factor = v128.load_splat<T>(changetype<usize>(left), 3 * sizeof<T>());
+    low3 = Panel.addProduct<T>(low3, factor, low);
+    high3 = Panel.addProduct<T>(high3, factor, high);
+    if (left === last) break;
+
+    left = left.from(lines);
+    low = right.vector(4 * lanes);
+    high = right.vector(5 * lanes);
+    factor = v128.load_splat<T>(changetype<usize>(left), 0);
+    low0 = Panel.addProduct<T>(low0, factor, low);
+    high0 = Panel.addProduct<T>(high0, factor, high);
+    factor = v128.load_splat<T>(changetype<usize>(left), sizeof<T>());
+    low1 = Panel.addProduct<T>(low1, factor, low);
+    high1 = Panel.addProduct<T>(high1, factor, high);
+    factor = v128.load_splat<T>(changetype<usize>(left), 2 * sizeof<T>());
+    low2 = Panel.addProduct<T>(low2, factor, low);
+    high2 = Panel.addProduct<T>(high2, factor, high);
+    factor = v128.load_splat<T>(changetype<usize>(left), 3 * sizeof<T>());
+    low3 = Panel.addProduct<T>(low3, factor, low);
+    high3 = Panel.addProduct<T>(high3, factor, high);
+    if (left === last) break;
+
+    left = left.from(lines);
+    low = right.vector(6 * lanes);
+    high = right.vector(7 * lanes);
+    factor = v128.load_splat<T>(changetype<usize>(left), 0);
+    low0 = Panel.addProduct<T>(low0, factor, low);
+    high0 = Panel.addProduct<T>(high0, factor, high);
+    factor = v128.load_splat<T>(changetype<usize>(left), sizeof<T>());
+    low1 = Panel.addProduct<T>(low1, factor, low);
+    high1 = Panel.addProduct<T>(high1, factor, high);
+    factor = v128.load_splat<T>(changetype<usize>(left), 2 * sizeof<T>());
+    low2 = Panel.addProduct<T>(low2, factor, low);
+    high2 = Panel.addProduct<T>(high2, factor, high);
+    factor = v128.load_splat<T>(changetype<usize>(left), 3 * sizeof<T>());
+    low3 = Panel.addProduct<T>(low3, factor, low);
+    high3 = Panel.addProduct<T>(high3, factor, high);
+    if (left !== last) continue;
+
+    if (depth > 0) break;
+    // Never reached. Using the sums in pairs makes V8 emit two multiplications and then two additions. If they
+    // alternate, AMD's processors leave arithmetic units idle, and take a fifth longer.
+    out.setVector(0, v128.add<T>(low0, high0));
+    out.setVector(lanes, v128.add<T>(low1, high1));
+    out.setVector(2 * lanes, v128.add<T>(low2, high2));
+    out.setVector(3 * lanes, v128.add<T>(low3, high3));
+  }
   Panel.addToRow<T>(out, low0, high0);
   Panel.addToRow<T>(out.from(stride), low1, high1);
   Panel.addToRow<T>(out.from(2 * stride), low2, high2);
@@ -117,10 +189,10 @@ export function multiplyLine<T>(
   let at = 0;
   do {
     const factor = v128.load_splat<T>(changetype<usize>(left.from(at)));
-    firstLow = v128.add<T>(firstLow, v128.mul<T>(factor, first.vector(at)));
-    firstHigh = v128.add<T>(firstHigh, v128.mul<T>(factor, first.vector(at + lanes)));
-    secondLow = v128.add<T>(secondLow, v128.mul<T>(factor, second.vector(at)));
-    secondHigh = v128.add<T>(secondHigh, v128.mul<T>(factor, second.vector(at + lanes)));
+    firstLow = Panel.addProduct<T>(firstLow, factor, first.vector(at));
+    firstHigh = Panel.addProduct<T>(firstHigh, factor, first.vector(at + lanes));
+    secondLow = Panel.addProduct<T>(secondLow, factor, second.vector(at));
+    secondHigh = Panel.addProduct<T>(secondHigh, factor, second.vector(at + lanes));
     at += Panel.lines<T>();
   } while (at < Panel.lines<T>() * depth);
   out.setVector(0, firstLow);
