@@ -18,7 +18,7 @@ export default {
       ],
     },
     "docs/example": { entry: ["kernels/*.ts"] },
-    bench: { entry: ["src/{main,ours}.ts", "src/{scripts,suites}/*.ts"], ignoreDependencies: ["@ml/cli"] },
+    bench: { entry: ["src/{main,ours,pageHost}.ts", "src/{scripts,suites}/*.ts"], ignoreDependencies: ["@ml/cli"] },
     conformance: { ignoreDependencies: ["@ml/cli"] },
     integration: { entry: ["programs/*.ts"], ignoreDependencies: ["@arethetypeswrong/cli", "publint"] },
     "tools/manual": { entry: ["src/{docs,examples}.js"] },

@@ -263,6 +263,9 @@ importers:
       '@ml/validation':
         specifier: workspace:*
         version: link:../packages/validation
+      esbuild:
+        specifier: 0.28.2
+        version: 0.28.2
       ml-cart:
         specifier: ^2.1.1
         version: 2.1.1
@@ -293,6 +296,9 @@ importers:
       papaparse:
         specifier: ^5.7.2
         version: 5.7.2
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
     devDependencies:
       '@types/papaparse':
         specifier: ^5.5.3

@@ -1,15 +1,8 @@
 // What the scripts that measure our side share.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { setTimeout } from "node:timers/promises";
-import { type Features, setThreads, type Table, toMatrix } from "@ml/core";
-import type { Container, Job, Ours } from "./measurement.js";
+import { type Features, type Table, toMatrix } from "@ml/core";
+import type { Container } from "./measurement.js";
 
-/** The job that `runScript` gave to this process. The library is set to its number of threads. */
-export function startJob<Given extends { readonly threads: number } = Job & Ours>(): Given {
-  const job: Given = JSON.parse(process.argv[2]);
-  setThreads(job.threads);
-  return job;
-}
+export { startJob, watchMemory } from "./host.js";
 
 export function contain(table: Table, container: Container): Features {
   if (container === "table") return table;
@@ -37,18 +30,9 @@ export function timeEach(repeats: number, callCount: number, call: (index: numbe
   return totals.map((total) => total / callCount);
 }
 
-/** Resets Linux's record of the peak, and gives a function for the growth since. */
-export function watchMemory(): () => number {
-  if (!existsSync("/proc/self/clear_refs")) return () => Number.NaN;
-  const peak = () => 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))?.[1]);
-  writeFileSync("/proc/self/clear_refs", "5");
-  const before = peak();
-  return () => peak() - before;
-}
-
 /** What making the data left behind is not the learner's to collect. */
 export async function settle(repeats: number): Promise<void> {
   globalThis.gc?.();
-  await setTimeout(repeats > 0 ? 1000 : 0);
+  await new Promise((resolve) => setTimeout(resolve, repeats > 0 ? 1000 : 0));
   globalThis.gc?.();
 }
