@@ -17,8 +17,12 @@ export default {
         "test/saved/make.js",
       ],
     },
+    "apps/cli": { entry: ["src/main.ts"] },
     "docs/example": { entry: ["kernels/*.ts"] },
-    bench: { entry: ["src/{main,ours,pageHost}.ts", "src/{scripts,suites}/*.ts"], ignoreDependencies: ["@ml/cli"] },
+    bench: {
+      entry: ["src/{main,ours,pageHost}.ts", "src/{scripts,suites}/*.ts"],
+      ignoreDependencies: ["@ml/cli"],
+    },
     conformance: { ignoreDependencies: ["@ml/cli"] },
     integration: { entry: ["programs/*.ts"], ignoreDependencies: ["@arethetypeswrong/cli", "publint"] },
     "tools/manual": { entry: ["src/{docs,examples}.js"] },

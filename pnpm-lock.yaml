@@ -35,9 +35,6 @@ importers:
       bullmq:
         specifier: ^6.9.0
         version: 6.9.0(ioredis@6.2.0)
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
@@ -111,30 +108,6 @@ importers:
 
   apps/cli:
     dependencies:
-      '@ml/auto':
-        specifier: workspace:^
-        version: link:../../packages/auto
-      '@ml/bandit':
-        specifier: workspace:^
-        version: link:../../packages/bandit
-      '@ml/core':
-        specifier: workspace:^
-        version: link:../../packages/core
-      '@ml/data':
-        specifier: workspace:^
-        version: link:../../packages/data
-      '@ml/interop':
-        specifier: workspace:^
-        version: link:../../packages/interop
-      '@ml/linear':
-        specifier: workspace:^
-        version: link:../../packages/linear
-      '@ml/validation':
-        specifier: workspace:^
-        version: link:../../packages/validation
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
@@ -148,12 +121,39 @@ importers:
         specifier: ^9.3.20
         version: 9.3.20
     devDependencies:
+      '@ml/auto':
+        specifier: workspace:^
+        version: link:../../packages/auto
+      '@ml/bandit':
+        specifier: workspace:^
+        version: link:../../packages/bandit
+      '@ml/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@ml/data':
+        specifier: workspace:^
+        version: link:../../packages/data
       '@ml/distributed':
         specifier: workspace:^
         version: link:../../packages/distributed
+      '@ml/interop':
+        specifier: workspace:^
+        version: link:../../packages/interop
+      '@ml/linear':
+        specifier: workspace:^
+        version: link:../../packages/linear
       '@ml/test-redis':
         specifier: workspace:*
         version: link:../../tools/test-redis
+      '@ml/validation':
+        specifier: workspace:^
+        version: link:../../packages/validation
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      esbuild:
+        specifier: 0.28.2
+        version: 0.28.2
 
   apps/demo:
     dependencies:

@@ -3,8 +3,8 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { readCsv } from "@ml/data";
 import { expect, test } from "vitest";
-import { readData } from "../dist/formats/dataFile.js";
-import { readTable } from "../dist/readTable.js";
+import { readData } from "../src/formats/dataFile.js";
+import { readTable } from "../src/readTable.js";
 import { entry, scratchFolder } from "./command.js";
 
 const { ml, folder, read, write } = scratchFolder();

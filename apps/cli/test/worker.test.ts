@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, symlinkSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { redisExecutor } from "@ml/distributed";
 import { linearRegression } from "@ml/linear";
@@ -34,9 +34,6 @@ test("without @ml/distributed the command still starts, and ml worker names what
   const source = join(entry, "../..");
   for (const part of ["bin", "dist", "package.json"])
     cpSync(join(source, part), join(folder, part), { recursive: true });
-  mkdirSync(join(folder, "node_modules/@ml"), { recursive: true });
-  for (const name of ["commander", "@ml/core", "@ml/auto"])
-    symlinkSync(join(source, "node_modules", name), join(folder, "node_modules", name), "junction");
   const run = (...words: string[]) =>
     spawnSync(process.execPath, [join(folder, "bin/ml.js"), ...words], { encoding: "utf8" });
   expect(run("--help").stdout).toContain("worker");
