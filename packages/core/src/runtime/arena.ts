@@ -56,13 +56,14 @@ export class Arena {
   #unsharedNanoseconds = 0;
   #highWater = 0;
 
-  /** An array of zeros; or, if it will be written before it is read, one that need not be `cleared`. */
+  /** An array of zeros; or, if it will be written before it is read, one that need not be `cleared`, or only from some element on. */
   allocate<Items extends TypedArray>(
     type: TypedArrayType<Items>,
     length: number,
-    { cleared = true } = {},
+    { cleared = true, clearedFrom = 0 } = {},
   ): Span<Items> {
-    return new Span(this.heap, type, this.#reserve(length * type.BYTES_PER_ELEMENT, cleared), length);
+    const size = type.BYTES_PER_ELEMENT;
+    return new Span(this.heap, type, this.#reserve(length * size, cleared, clearedFrom * size), length);
   }
 
   copy<Items extends Exclude<TypedArray, BigInt64Array | BigUint64Array>>(
@@ -76,7 +77,10 @@ export class Arena {
 
   /** A struct whose other fields are zero. */
   struct<Item extends Struct>(type: StructType<Item>, fields: Partial<Omit<Item, "address">>): Item {
-    return Object.assign(new type(this.heap, this.#reserve(type.byteLength)), fields);
+    const item = new type(this.heap, this.#reserve(type.byteLength));
+    // Object.assign reaches setters by a slower path.
+    for (const name in fields) item[name as keyof Item] = (fields as Item)[name as keyof Item];
+    return item;
   }
 
   records<Item extends Struct>(
@@ -150,15 +154,15 @@ export class Arena {
     return exports;
   }
 
-  #reserve(byteLength: number, cleared = true): number {
+  #reserve(byteLength: number, cleared = true, firstCleared = 0): number {
     const address = this.top;
     const padded = roundUp(byteLength, ALIGNMENT);
     requireMemory(address + padded - this.floor, describeAllocation);
     // Pages that were never handed out are zero already, and writing to them would make them real.
     const used = Math.min(padded, this.#highWater - address);
     this.heap.growTo(address + padded);
-    // Shared memory is filled an element at a time, so the wider the better.
-    if (cleared && used > 0) new Float64Array(this.heap.data.buffer, address, used / 8).fill(0);
+    if (cleared && used > firstCleared)
+      this.heap.doubles.fill(0, (address + firstCleared) / 8, (address + used) / 8);
     this.top = address + padded;
     this.#highWater = Math.max(this.#highWater, this.top);
     return address;

@@ -36,6 +36,8 @@ export class Heap {
   readonly shared = typeof SharedArrayBuffer !== "undefined";
   readonly memory = reserveMemory(this.shared);
   data = new DataView(this.memory.buffer);
+  /** For clearing: shared memory is filled an element at a time, so the wider the better. */
+  doubles = new Float64Array(this.memory.buffer);
   byteLength = PAGE_BYTES;
 
   growTo(byteLength: number): void {
@@ -51,6 +53,7 @@ export class Heap {
       );
     }
     this.data = new DataView(this.memory.buffer);
+    this.doubles = new Float64Array(this.memory.buffer);
     this.byteLength = pages * PAGE_BYTES;
   }
 }

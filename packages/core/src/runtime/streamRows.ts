@@ -37,8 +37,11 @@ export function streamRows(
   use: (block: RowBlock) => void,
 ): void {
   const { rowCount } = source;
-  let cells = arena.allocate(Float64Array, blockRows * width);
-  let next = rowCount > blockRows ? arena.allocate(Float64Array, blockRows * width) : cells;
+  // Kernels may read past the last row, and must find finite numbers there.
+  const buffer = (firstRows: number) =>
+    arena.allocate(Float64Array, blockRows * width, { clearedFrom: firstRows * width });
+  let cells = buffer(blockRows);
+  let next = rowCount > blockRows ? buffer(Math.min(blockRows, rowCount - blockRows)) : cells;
   source.read(0, blockRows, cells.view, 0);
   for (let start = 0; start < rowCount; start += blockRows) {
     const end = Math.min(rowCount, start + blockRows);
