@@ -3,7 +3,7 @@ import { MAX_COLUMNS, requireAtMost } from "../limits.js";
 import { describeValue } from "../messages.js";
 import { requireMemory } from "../runtime/memoryLimit.js";
 import { inferColumn } from "./cells.js";
-import { byColumn, type Features, type Opened, open, schemaOfStored } from "./containers.js";
+import { byColumn, type Features, type Opened, open, type Stored, schemaOfStored } from "./containers.js";
 import { GridReader } from "./gridReader.js";
 import { commonKeys, matchKeys, matchPlaces } from "./matching.js";
 import { Matrix } from "./matrix.js";
@@ -88,6 +88,14 @@ export function readFeatures(X: Features, { takesSparse = false } = {}): RowRead
   return reader;
 }
 
+/** Whether it has the schema's columns, in order, and no others. */
+function hasColumnsOf(stored: Stored, { columns }: Schema): boolean {
+  if (stored.columns.length !== columns.length) return false;
+  for (let column = 0; column < columns.length; column++)
+    if (stored.columns[column].info.name !== columns[column].name) return false;
+  return true;
+}
+
 /** Opens X for a fitted model: by name where both have names, and otherwise by position. */
 export function matchFeatures(X: Features, schema: Schema): RowReader {
   const opened = open(X, schema);
@@ -98,7 +106,9 @@ export function matchFeatures(X: Features, schema: Schema): RowReader {
   if (isSparse(opened)) return sparseReader(opened, schema);
   if ("stride" in opened && fitsAsItIs(opened.schema, schema)) return new GridReader(schema, opened);
   const stored = byColumn(opened);
-  const sources = matchPlaces(schemaOfStored(stored), schema).map((place) => stored.columns[place]);
+  const sources = hasColumnsOf(stored, schema)
+    ? stored.columns
+    : matchPlaces(schemaOfStored(stored), schema).map((place) => stored.columns[place]);
   return new StoredReader(schema, stored.rowCount, sources);
 }
 

@@ -84,7 +84,10 @@ export class Matrix implements NdArrayLike {
   /** A copy of one column. */
   column(column: number): Float64Array {
     const values = new Float64Array(this.rowCount);
-    for (let row = 0; row < values.length; row++) values[row] = this.get(row, column);
+    const { data, columnCount } = this;
+    if (!(Number.isInteger(column) && column >= 0 && column < columnCount))
+      throw noSuchCell(0, column, this.shape);
+    for (let row = 0; row < values.length; row++) values[row] = data[row * columnCount + column];
     return values;
   }
 

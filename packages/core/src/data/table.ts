@@ -50,6 +50,7 @@ export class Table {
   /** Each column's name, type and levels. */
   readonly columns: readonly ColumnInfo[];
   readonly #byName = new Map<string, TableColumn>();
+  readonly #stored: readonly TableColumn[];
 
   private constructor(columns: readonly TableColumn[], rowCount: number) {
     for (const column of columns) {
@@ -63,6 +64,7 @@ export class Table {
       this.#byName.set(column.info.name, column);
     }
     this.rowCount = rowCount;
+    this.#stored = columns;
     this.columns = Object.freeze(columns.map((column) => column.info));
     this.columnNames = Object.freeze(columns.map((column) => column.info.name));
     Object.freeze(this);
@@ -106,7 +108,7 @@ export class Table {
   }
 
   get [STORED_COLUMNS](): readonly StoredColumn[] {
-    return [...this.#byName.values()];
+    return this.#stored;
   }
 
   column(name: string): Column {
@@ -131,7 +133,7 @@ export class Table {
   drop(...names: string[]): Table {
     const dropped = new Set(names.map((name) => this.#find(name)));
     return new Table(
-      [...this.#byName.values()].filter((column) => !dropped.has(column)),
+      this.#stored.filter((column) => !dropped.has(column)),
       this.rowCount,
     );
   }
@@ -139,7 +141,7 @@ export class Table {
   /** The given rows, in the given order. A row may be taken more than once. */
   take(rowIndexes: ArrayLike<number>): Table {
     checkRowIndexes(rowIndexes, this.rowCount);
-    const columns = [...this.#byName.values()].map(({ info, data }) => {
+    const columns = this.#stored.map(({ info, data }) => {
       const taken = gather(data, rowIndexes);
       return stored(info.type === "category" ? dropUnusedLevels(info, taken) : info, taken);
     });
@@ -148,12 +150,11 @@ export class Table {
 
   /** One object for each row, with null for missing cells and a `Date` for dates. */
   toRecords(): Record<string, Label | Date | null>[] {
-    const columns = [...this.#byName.values()];
     // Copying a template keeps a column named __proto__ an ordinary key.
     const template = Object.fromEntries(this.columnNames.map((name) => [name, null]));
     return Array.from({ length: this.rowCount }, (_, row) => {
       const record: Record<string, Label | Date | null> = { ...template };
-      for (const { info, data } of columns) record[info.name] = decodeCell(info, data[row]);
+      for (const { info, data } of this.#stored) record[info.name] = decodeCell(info, data[row]);
       return record;
     });
   }

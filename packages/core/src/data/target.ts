@@ -35,7 +35,9 @@ export function readVector(values: unknown, name: string, rowCount?: number): Ar
     throw new RangeError(`${name} has ${countOf(length, "value")} for ${countOf(rowCount, "row")}.`);
   }
   if (!isVector) return values as ArrayLike<unknown>;
-  return Array.from({ length }, (_, row) => ndarrayCell(values, row * values.stride[0]));
+  const cells = new Array<unknown>(length);
+  for (let row = 0; row < length; row++) cells[row] = ndarrayCell(values, row * values.stride[0]);
+  return cells;
 }
 
 function badValue(cell: unknown, row: number, name: string, expected: string): TypeError {
@@ -59,6 +61,25 @@ export function readNumbers(values: NumericTarget, name: string, rowCount?: numb
 /** A typed array of up to 64 bytes is quick to make. */
 const SMALL_LABELS = 64;
 
+const isSmallLabel = (cell: unknown): cell is number =>
+  typeof cell === "number" && (cell & (SMALL_LABELS - 1)) === cell;
+
+/** Codes the rows from `start` on for as long as `smallCodes` knows their labels, and gives where it stopped. */
+function copySmallCodes(
+  cells: ArrayLike<unknown>,
+  start: number,
+  smallCodes: Int8Array,
+  codes: Int32Array,
+): number {
+  let row = start;
+  for (; row < codes.length; row++) {
+    const cell = cells[row];
+    if (!isSmallLabel(cell) || smallCodes[cell | 0] < 0) break;
+    codes[row] = smallCodes[cell | 0];
+  }
+  return row;
+}
+
 /** Checks a list of labels, and numbers them in sorted order. */
 export function readClasses<Value extends Label>(
   values: Target<Value>,
@@ -71,19 +92,16 @@ export function readClasses<Value extends Label>(
   // Small whole numbers are the commonest labels, and a look-up in a Map would box each one.
   const smallCodes = new Int8Array(SMALL_LABELS).fill(-1);
   for (let row = 0; row < codes.length; row++) {
+    row = copySmallCodes(cells, row, smallCodes, codes);
+    if (row === codes.length) break;
     const cell = cells[row];
-    const small = typeof cell === "number" && (cell & (SMALL_LABELS - 1)) === cell ? cell | 0 : -1;
-    if (small >= 0 && smallCodes[small] >= 0) {
-      codes[row] = smallCodes[small];
-      continue;
-    }
     let code = arrival.get(cell);
     if (code === undefined) {
       if (isMissing(cell) || !isLabel(cell))
         throw badValue(cell, row, name, "a finite number, text or a boolean");
       code = arrival.size;
       arrival.set(cell, code);
-      if (small >= 0 && code < 128) smallCodes[small] = code;
+      if (isSmallLabel(cell) && code < 128) smallCodes[cell | 0] = code;
     }
     codes[row] = code;
   }
