@@ -3,6 +3,7 @@ export { Design, type DesignRows, readDesign } from "./data/design.js";
 export { matchDocuments, matchKeepingText, readDocuments } from "./data/documents.js";
 export { matchFeatures, readFeatures, readMatrix } from "./data/features.js";
 export { isNdArray } from "./data/matrix.js";
+export { ndarrayCell } from "./data/ndarrayCells.js";
 export type { RowReader } from "./data/rowReader.js";
 export {
   columnInfo,
@@ -71,6 +72,7 @@ export * from "./limits.js";
 export { holdOut } from "./math/holdOut.js";
 export { gather, indexes, roundUp } from "./math/indexes.js";
 export { areFinite, extent, moments, powerOfTwoBelow, selectQuantile, sum } from "./math/statistics.js";
+export { weighValues } from "./math/weighValues.js";
 export { countOf, describeValue, listValues, messageOf } from "./messages.js";
 export { foldLevel, foldName, nearestName, suggestName } from "./nearestName.js";
 export { defineTransformer, type TransformerFactory } from "./preprocessing/defineTransformer.js";

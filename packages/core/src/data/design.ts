@@ -7,7 +7,6 @@ import { type ColumnInfo, hasCategories, type Schema } from "./schema.js";
 import { SparseBuilder, type SparseMatrix } from "./sparseMatrix.js";
 import { SparseReader } from "./sparseReader.js";
 
-const CELLS_PER_TILE = 4096;
 /** A sparse copy starts with room for this many cells of each row, and grows if it needs more. */
 const CELLS_EXPECTED_IN_A_ROW = 32;
 
@@ -40,7 +39,6 @@ export class Design {
 export class DesignRows {
   readonly rowCount: number;
   readonly #reader: RowReader;
-  #tile: Float64Array | undefined;
 
   constructor(
     readonly design: Design,
@@ -69,8 +67,12 @@ export class DesignRows {
       this.#reader.read(start, end, into, offset);
       return;
     }
-    this.#readTiles(start, end, (coded, first, rowCount) =>
-      indicators.expandInto(coded, rowCount, into, offset + (first - start) * width),
+    into.fill(0, offset, offset + (end - start) * width);
+    this.#reader.forEachTile(
+      (coded, first, rowCount) =>
+        indicators.expandInto(coded, rowCount, into, offset + (first - start) * width),
+      start,
+      end,
     );
   }
 
@@ -90,7 +92,7 @@ export class DesignRows {
     if (this.#reader instanceof SparseReader) return this.#reader.checked();
     const { indicators, outputSchema, width } = this.design;
     const builder = new SparseBuilder(this.rowCount * Math.min(this.storedPerRow, CELLS_EXPECTED_IN_A_ROW));
-    this.#readTiles(0, this.rowCount, (coded, _, rowCount) => {
+    this.#reader.forEachTile((coded, _, rowCount) => {
       if (indicators) return indicators.compressInto(coded, rowCount, builder);
       for (let row = 0; row < rowCount; row++) {
         for (let column = 0; column < width; column++) builder.add(column, coded[row * width + column]);
@@ -111,22 +113,6 @@ export class DesignRows {
   /** Call it after reading rows to predict. */
   reportUnseen(onWarning?: WarningHandler): void {
     this.#reader.reportUnseen(onWarning);
-  }
-
-  /** Hands over the rows a few at a time, with categories still as codes. */
-  #readTiles(
-    start: number,
-    end: number,
-    use: (coded: Float64Array, first: number, rowCount: number) => void,
-  ): void {
-    const codedWidth = this.design.schema.columns.length;
-    const tileRows = Math.min(this.rowCount, Math.ceil(CELLS_PER_TILE / codedWidth));
-    this.#tile ??= new Float64Array(tileRows * codedWidth);
-    for (let first = start; first < end; first += tileRows) {
-      const last = Math.min(end, first + tileRows);
-      this.#reader.read(first, last, this.#tile, 0);
-      use(this.#tile, first, last - first);
-    }
   }
 }
 

@@ -1,6 +1,7 @@
 import { MAX_COLUMNS, requireAtMost } from "../limits.js";
 import { requireHeap } from "../runtime/memoryLimit.js";
 import { Matrix } from "./matrix.js";
+import type { RowReader } from "./rowReader.js";
 import { columnInfo, type Label, type Schema, schemaOf, UNSEEN } from "./schema.js";
 import { SparseBuilder, type SparseMatrix } from "./sparseMatrix.js";
 
@@ -23,10 +24,10 @@ interface Block {
 
 export interface Indicators {
   readonly outputSchema: Schema;
-  expand(coded: Matrix): Matrix;
-  /** Writes the indicators of `rowCount` coded rows, from `into[offset]` on. */
+  expand(coded: RowReader): Matrix;
+  /** Writes the indicators of `rowCount` coded rows, from `into[offset]` on. It must hold zeros. */
   expandInto(coded: Float64Array, rowCount: number, into: Float64Array, offset: number): void;
-  compress(coded: Matrix): SparseMatrix;
+  compress(coded: RowReader): SparseMatrix;
   /** Adds the indicators of `rowCount` coded rows to a sparse matrix. */
   compressInto(coded: Float64Array, rowCount: number, builder: SparseBuilder): void;
   collapse(indicators: Matrix): Matrix;
@@ -55,14 +56,15 @@ export function indicatorsFor(schema: Schema, categories: Categories, drop: Drop
   const outputSchema = schemaOf(outputs, schema.named);
 
   function expandInto(coded: Float64Array, rowCount: number, into: Float64Array, offset: number): void {
-    into.fill(0, offset, offset + rowCount * outputs.length);
-    for (let row = 0, place = 0; row < rowCount; row++) {
-      for (const { encoded, start, width, firstCode } of blocks) {
-        const value = coded[place++];
-        const at = offset + row * outputs.length + start;
+    // A block at a time, so that the inner loop has nothing to look up.
+    for (let column = 0; column < blocks.length; column++) {
+      const { encoded, start, width, firstCode } = blocks[column];
+      const [step, intoStep] = [blocks.length, outputs.length];
+      for (let row = 0, at = offset + start; row < rowCount; row++, at += intoStep) {
+        const value = coded[row * step + column];
         if (!encoded) into[at] = value;
+        else if (value >= firstCode) into[at + (value | 0) - firstCode] = 1;
         else if (Number.isNaN(value)) into.fill(value, at, at + width);
-        else if (value >= firstCode) into[at + value - firstCode] = 1;
       }
     }
   }
@@ -80,15 +82,17 @@ export function indicatorsFor(schema: Schema, categories: Categories, drop: Drop
     }
   }
 
-  function expand({ data, rowCount }: Matrix): Matrix {
-    const result = Matrix.zeros(rowCount, outputs.length, outputSchema);
-    expandInto(data, rowCount, result.data, 0);
+  function expand(rows: RowReader): Matrix {
+    const result = Matrix.zeros(rows.rowCount, outputs.length, outputSchema);
+    rows.forEachTile((coded, first, rowCount) =>
+      expandInto(coded, rowCount, result.data, first * outputs.length),
+    );
     return result;
   }
 
-  function compress({ data, rowCount }: Matrix): SparseMatrix {
-    const builder = new SparseBuilder(data.length);
-    compressInto(data, rowCount, builder);
+  function compress(rows: RowReader): SparseMatrix {
+    const builder = new SparseBuilder(rows.rowCount * blocks.length);
+    rows.forEachTile((coded, _, rowCount) => compressInto(coded, rowCount, builder));
     return builder.finish(outputSchema);
   }
 

@@ -5,6 +5,10 @@ import { describeColumn, type Schema, UNSEEN } from "./schema.js";
 /** Receives a warning in place of `console.warn`. */
 export type WarningHandler = (message: string) => void;
 
+const CELLS_PER_TILE = 4096;
+/** A table is read down its columns, and fewer rows would use only part of each cache line. */
+const LEAST_TILE_ROWS = 16;
+
 /** Which of a model's warnings have gone to the console: a server would otherwise log one for every request. */
 const logged = /* @__PURE__ */ new WeakMap<Schema, Set<string>>();
 
@@ -14,6 +18,8 @@ const logged = /* @__PURE__ */ new WeakMap<Schema, Set<string>>();
  */
 export abstract class RowReader {
   #unseen: Map<number, Set<unknown>> | undefined;
+
+  #tile: Float64Array | undefined;
 
   /** The learner that cannot use missing cells, if it is one. */
   #missingRefusedBy: string | undefined;
@@ -29,6 +35,22 @@ export abstract class RowReader {
   /** As `read`, but it may let NaN and infinity through, where that is faster. */
   readUnchecked(start: number, end: number, into: Float64Array, offset: number): void {
     this.read(start, end, into, offset);
+  }
+
+  /** Hands over the rows from `start` up to `end` a few at a time, in one array that each call overwrites. */
+  forEachTile(
+    use: (cells: Float64Array, firstRow: number, rowCount: number) => void,
+    start = 0,
+    end = this.rowCount,
+  ): void {
+    const width = this.schema.columns.length;
+    const tileRows = Math.min(this.rowCount, Math.max(LEAST_TILE_ROWS, Math.floor(CELLS_PER_TILE / width)));
+    this.#tile ??= new Float64Array(tileRows * width);
+    for (let first = start; first < end; first += tileRows) {
+      const last = Math.min(end, first + tileRows);
+      this.read(first, last, this.#tile, 0);
+      use(this.#tile, first, last - first);
+    }
   }
 
   /** Makes `read` throw at a missing cell. */

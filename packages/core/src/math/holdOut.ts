@@ -13,9 +13,10 @@ export interface HeldOutRows {
 export function holdOut(rows: Int32Array, count: number, random: Random, groups?: Int32Array): HeldOutRows {
   const groupOf = (row: number) => (groups ? groups[row] : 0);
   const sizes: number[] = [];
-  for (const row of rows) {
-    while (sizes.length <= groupOf(row)) sizes.push(0);
-    sizes[groupOf(row)]++;
+  for (let place = 0; place < rows.length; place++) {
+    const group = groupOf(rows[place]);
+    while (sizes.length <= group) sizes.push(0);
+    sizes[group]++;
   }
   const shares = sizes.map((size) => (size * count) / rows.length);
   const quotas = shares.map((share, group) => Math.max(0, Math.min(Math.floor(share), sizes[group] - 1)));
@@ -34,7 +35,8 @@ export function holdOut(rows: Int32Array, count: number, random: Random, groups?
   const parts = { kept: new Int32Array(rows.length - total), heldOut: new Int32Array(total) };
   let keptCount = 0;
   let heldOutCount = 0;
-  for (const row of rows) {
+  for (let place = 0; place < rows.length; place++) {
+    const row = rows[place];
     const group = groupOf(row);
     if (random.uniform() * sizes[group]-- < quotas[group]) {
       quotas[group]--;

@@ -39,26 +39,42 @@ export function sum(values: Float64Array): number {
   return total;
 }
 
-/**
- * The mean and the standard deviation (divisor n). Values are measured from the first one, in units
- * of a power of two, so a constant column gets exactly 0, and no square overflows or underflows.
- */
-export function moments(values: Float64Array, weights?: Float64Array): { mean: number; deviation: number } {
-  const { min, max } = extent(values);
-  const unit = powerOfTwoBelow(Math.max(-min, max));
-  const scale = 1 / unit;
-  const origin = values[0] * scale;
-  const totalWeight = weights ? sum(weights) : values.length;
-  let offset = 0;
-  for (let row = 0; row < values.length; row++)
-    offset += (weights ? weights[row] : 1) * (values[row] * scale - origin);
-  offset /= totalWeight;
-  let squares = 0;
+/** Between its inverse and this, a variance has lost nothing to overflow or underflow. */
+const SAFE_VARIANCE = 1e100;
+
+/** The weighted sum of (scale × value - origin - offset) to the power. */
+function sumOfDistances(
+  values: Float64Array,
+  weights: Float64Array | undefined,
+  { scale, origin, offset, power }: { scale: number; origin: number; offset: number; power: 1 | 2 },
+): number {
+  let total = 0;
   for (let row = 0; row < values.length; row++) {
     const distance = values[row] * scale - origin - offset;
-    squares += (weights ? weights[row] : 1) * (distance * distance);
+    const term = power === 2 ? distance * distance : distance;
+    total += weights === undefined ? term : weights[row] * term;
   }
-  return { mean: (origin + offset) * unit, deviation: Math.sqrt(squares / totalWeight) * unit };
+  return total;
+}
+
+/**
+ * The mean and the standard deviation (divisor n). Values are measured from the first one, so a constant column
+ * gets exactly 0. If they are huge or tiny, a power of two becomes their unit, so no square overflows or underflows.
+ */
+export function moments(values: Float64Array, weights?: Float64Array): { mean: number; deviation: number } {
+  const totalWeight = weights ? sum(weights) : values.length;
+  function measure(unit: number) {
+    const scale = 1 / unit;
+    const origin = values[0] * scale;
+    const offset = sumOfDistances(values, weights, { scale, origin, offset: 0, power: 1 }) / totalWeight;
+    const variance = sumOfDistances(values, weights, { scale, origin, offset, power: 2 }) / totalWeight;
+    return { mean: (origin + offset) * unit, deviation: Math.sqrt(variance) * unit };
+  }
+  const plain = measure(1);
+  const variance = plain.deviation ** 2;
+  if (variance * Math.min(1, totalWeight) > 1 / SAFE_VARIANCE && variance < SAFE_VARIANCE) return plain;
+  const { min, max } = extent(values);
+  return measure(powerOfTwoBelow(Math.max(-min, max)));
 }
 
 /** Moves the values of `start..end` that are below `bound` (or equal to it) to the front; gives their end. */

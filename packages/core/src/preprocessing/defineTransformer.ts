@@ -1,6 +1,7 @@
 import type * as v from "valibot";
-import { type Features, matchFeatures, readFeatures, readMatrix } from "../data/features.js";
+import { type Features, matchFeatures, readFeatures } from "../data/features.js";
 import type { Matrix } from "../data/matrix.js";
+import type { RowReader } from "../data/rowReader.js";
 import type { Schema } from "../data/schema.js";
 import { readWeights } from "../data/target.js";
 import {
@@ -22,12 +23,13 @@ import { parseSaved, savedSchema, savedWarnings } from "../saving/fields.js";
 import { saveModel } from "../saving/saveAndLoad.js";
 import { TrainingRows } from "./trainingRows.js";
 
-/** How a fitted transformer works. `apply` may overwrite and return its argument, which is a copy of X. */
+/** How a fitted transformer works. */
 export interface Transformation<Extras, Output = Matrix> {
   /** The columns in which `apply` wants X, if not those of training. */
   readonly inputSchema?: Schema;
   readonly outputSchema: Schema;
-  apply(rows: Matrix): Output;
+  /** It must read every row, since that is what checks the cells. `readMatrix` gives a copy of them all. */
+  apply(rows: RowReader): Output;
   /** The model's own public members. */
   readonly extras: Extras;
 }
@@ -81,9 +83,9 @@ function createModel<Options, State, Extras, Output extends AnyMatrix>(
       checkPredictOptions(type, options);
       const reader = matchFeatures(X, inputSchema);
       if (refusesMissing) reader.refuseMissing(type);
-      const rows = readMatrix(reader);
+      const output = apply(reader);
       reader.reportUnseen(options?.onWarning);
-      return apply(rows);
+      return output;
     },
     toJSON: () => saveModel(definition, { schema, state, warnings }),
   });

@@ -1,6 +1,5 @@
 import * as v from "valibot";
 import { codeOf } from "../data/cells.js";
-import { Matrix } from "../data/matrix.js";
 import {
   type ColumnInfo,
   columnInfo,
@@ -19,6 +18,7 @@ import { weighValues } from "../math/weighValues.js";
 import { describeValue } from "../messages.js";
 import { origin } from "../origin.js";
 import { requireSound, savedNumber } from "../saving/fields.js";
+import { applyCellRules } from "./cellMap.js";
 import { defineTransformer, type TransformerFactory } from "./defineTransformer.js";
 import type { PresentValues, TrainingRows } from "./trainingRows.js";
 
@@ -118,22 +118,17 @@ export const imputer: TransformerFactory<ImputerOptions, ImputerModel> = /* @__P
         : column,
     );
     const outputSchema = schemaOf(outputs, schema.named);
-    const fills = Float64Array.from(outputs, (column, at) =>
+    const fills = outputs.map((column, at) =>
       column.type === "category" ? codeOf(column, statistics[at]) : Number(statistics[at]),
     );
     requireSound(fills.every(Number.isFinite), "a column of numbers is filled with text");
-    // A new level moves the codes after it up by one.
-    const firstMoved = fills.map((code, at) => (outputs[at] === schema.columns[at] ? Infinity : code));
-
-    function apply({ data, shape }: Matrix): Matrix {
-      for (let place = 0; place < data.length; ) {
-        for (let column = 0; column < fills.length; column++, place++) {
-          if (Number.isNaN(data[place])) data[place] = fills[column];
-          else if (data[place] >= firstMoved[column]) data[place]++;
-        }
-      }
-      return new Matrix(data, shape, outputSchema);
-    }
-    return { outputSchema, apply, extras: { statistics } };
+    const rules = fills.map((fill) => ({ fill }));
+    return {
+      // A new level moves the codes after it, so X is read in the codes of the output.
+      inputSchema: outputSchema,
+      outputSchema,
+      apply: (rows) => applyCellRules(rules, rows, outputSchema),
+      extras: { statistics },
+    };
   },
 });

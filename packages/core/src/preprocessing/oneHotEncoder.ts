@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { type Features, matchFeatures, readMatrix } from "../data/features.js";
 import { type Categories, type DroppedLevel, indicatorsFor } from "../data/indicators.js";
 import type { Matrix } from "../data/matrix.js";
+import type { RowReader } from "../data/rowReader.js";
 import type { SparseMatrix } from "../data/sparseMatrix.js";
 import type { Table } from "../data/table.js";
 import { option } from "../learner/options.js";
@@ -71,7 +72,7 @@ export const oneHotEncoder = /* @__PURE__ */ defineTransformer({
     const { outputSchema, expand, compress, collapse } = indicatorsFor(inputSchema, categories, drop);
     const inverseTransform = (X: Features) =>
       decodeRows(collapse(readMatrix(matchFeatures(X, outputSchema))), schema);
-    const apply: (coded: Matrix) => AnyMatrix = sparseOutput ? compress : expand;
+    const apply: (coded: RowReader) => AnyMatrix = sparseOutput ? compress : expand;
     const left = sparseOutput && outputSchema.columns.find(({ type }) => type === "category");
     if (left) {
       throw new TypeError(

@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { type Features, matchFeatures, readMatrix } from "../data/features.js";
 import type { Categories } from "../data/indicators.js";
-import { Matrix } from "../data/matrix.js";
+import type { Matrix } from "../data/matrix.js";
+import type { RowReader } from "../data/rowReader.js";
 import {
   columnInfo,
   describeColumn,
@@ -81,11 +82,13 @@ export const ordinalEncoder: TransformerFactory<OrdinalEncoderOptions, OrdinalEn
       const outputs = schema.columns.map((column, at) => (categories[at] ? columnInfo(column.name) : column));
       const outputSchema = schemaOf(outputs, schema.named);
 
-      function apply({ data, shape }: Matrix): Matrix {
+      function apply(rows: RowReader): Matrix {
+        const codes = readMatrix(rows, outputSchema);
+        const { data } = codes;
         for (let place = 0; place < data.length; place++) {
           if (data[place] === UNSEEN && categories[place % outputs.length]) data[place] = Number.NaN;
         }
-        return new Matrix(data, shape, outputSchema);
+        return codes;
       }
       const inverseTransform = (X: Features) =>
         decodeRows(readMatrix(matchFeatures(X, outputSchema), inputSchema), schema);

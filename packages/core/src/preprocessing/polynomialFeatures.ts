@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { indicatorsFor } from "../data/indicators.js";
 import { Matrix } from "../data/matrix.js";
+import type { RowReader } from "../data/rowReader.js";
 import { columnInfo, type Schema, schemaOf } from "../data/schema.js";
 import { option } from "../learner/options.js";
 import type { TransformerModel } from "../learner/types.js";
@@ -86,26 +87,36 @@ function listTerms(schema: Schema, partners: readonly number[], options: Polynom
   return terms;
 }
 
-/** Fills each row of `result`, which may lack the constant. `factors` has each term's `earlier`, and its `column`. */
-function multiplyOut(rows: Matrix, terms: readonly Term[], factors: Int32Array[], result: Matrix): void {
-  const { data, rowCount, columnCount } = rows;
-  const [earlierTerms, columns] = factors;
-  const products = result.data;
-  const skipped = terms.length - result.columnCount;
-  for (let row = 0; row < rowCount; row++) {
-    const first = row * result.columnCount - skipped;
-    if (skipped === 0) products[first] = 1;
-    for (let term = 1; term < columns.length; term++) {
-      const earlier = earlierTerms[term];
-      const product =
-        (earlier === 0 ? 1 : products[first + earlier]) * data[row * columnCount + columns[term]];
-      products[first + term] = product;
-      if (product - product !== 0)
-        throw new RangeError(
-          `Row ${row}: ${describeValue(terms[term].name)} overflows. Scale the columns first.`,
-        );
+/** Each term that has successors gives one run of them: it times each column from `firstColumns[term]` on. */
+function firstColumnsOf(terms: readonly Term[], columnCount: number): Int32Array {
+  const firstColumns = new Int32Array(terms[terms.length - 1].earlier + 1).fill(columnCount);
+  for (const { earlier, column } of terms.slice(1))
+    firstColumns[earlier] = Math.min(firstColumns[earlier], column);
+  return firstColumns;
+}
+
+/**
+ * Writes the terms of one row but the constant, whose place would be `into[constant]`.
+ * It gives 0, or NaN if a term overflows.
+ */
+function multiplyOut(
+  cells: Float64Array,
+  [start, end]: readonly [number, number],
+  firstColumns: Int32Array,
+  into: Float64Array,
+  constant: number,
+): number {
+  let place = constant + 1;
+  let check = 0;
+  for (let earlier = 0; earlier < firstColumns.length; earlier++) {
+    const factor = earlier === 0 ? 1 : into[constant + earlier];
+    for (let cell = start + firstColumns[earlier]; cell < end; cell++) {
+      const product = factor * cells[cell];
+      into[place++] = product;
+      check += product - product;
     }
   }
+  return check;
 }
 
 /** All products of the columns up to a degree, in scikit-learn's order. Categories are one-hot encoded first. */
@@ -136,13 +147,26 @@ export const polynomialFeatures: TransformerFactory<PolynomialFeaturesOptions, T
       const outputs = terms.slice(skipped).map(({ name }) => columnInfo(name));
       const outputSchema = schemaOf(outputs, schema.named);
 
-      const factors = (["earlier", "column"] as const).map((part) =>
-        Int32Array.from(terms, (term) => term[part]),
-      );
+      const width = indicators.outputSchema.columns.length;
+      const firstColumns = firstColumnsOf(terms, width);
 
-      function apply(rows: Matrix): Matrix {
+      function multiplyRows(cells: Float64Array, firstRow: number, rowCount: number, { data }: Matrix): void {
+        for (let row = 0; row < rowCount; row++) {
+          const constant = (firstRow + row) * outputs.length - skipped;
+          if (options.includeBias) data[constant] = 1;
+          if (multiplyOut(cells, [row * width, (row + 1) * width], firstColumns, data, constant) === 0)
+            continue;
+          const term = terms.find((_, at) => at > 0 && !Number.isFinite(data[constant + at])) as Term;
+          throw new RangeError(
+            `Row ${firstRow + row}: ${describeValue(term.name)} overflows. Scale the columns first.`,
+          );
+        }
+      }
+
+      function apply(rows: RowReader): Matrix {
         const result = Matrix.zeros(rows.rowCount, outputs.length, outputSchema);
-        multiplyOut(categories.some(Boolean) ? indicators.expand(rows) : rows, terms, factors, result);
+        if (categories.some(Boolean)) multiplyRows(indicators.expand(rows).data, 0, rows.rowCount, result);
+        else rows.forEachTile((cells, firstRow, rowCount) => multiplyRows(cells, firstRow, rowCount, result));
         return result;
       }
       return { outputSchema, apply, extras: {} };

@@ -1,13 +1,14 @@
 // Both scalers map x to (x - origin) / unit + base, column by column. Missing cells and categories pass through.
 
 import * as v from "valibot";
-import { type Features, matchFeatures, readMatrix } from "../data/features.js";
-import { Matrix } from "../data/matrix.js";
+import { type Features, matchFeatures } from "../data/features.js";
+import type { Matrix } from "../data/matrix.js";
 import { columnInfo, describeColumn, type Schema, schemaOf } from "../data/schema.js";
 import { option } from "../learner/options.js";
 import type { TransformerModel } from "../learner/types.js";
 import { origin } from "../origin.js";
 import { requireSound, savedNumber } from "../saving/fields.js";
+import { applyCellRules } from "./cellMap.js";
 import { defineTransformer, type Transformation, type TransformerFactory } from "./defineTransformer.js";
 import type { ColumnSummary } from "./summarizeColumns.js";
 import type { TrainingRows } from "./trainingRows.js";
@@ -21,6 +22,9 @@ interface Line {
   readonly origin: number;
   readonly unit: number;
   readonly base: number;
+  /** The bounds of the result, if it has any. */
+  readonly low?: number;
+  readonly high?: number;
 }
 
 const IDENTITY: Line = { origin: 0, unit: 1, base: 0 };
@@ -50,31 +54,13 @@ function scaling<Extras>(
     schema.columns.map((column) => (column.type === "date" ? columnInfo(column.name) : column)),
     schema.named,
   );
-  const [origins, units, bases] = (["origin", "unit", "base"] as const).map((part) =>
-    Float64Array.from(lines, (line) => line[part]),
-  );
-
-  function apply({ data, shape }: Matrix): Matrix {
-    for (let place = 0; place < data.length; ) {
-      for (let column = 0; column < units.length; column++, place++) {
-        data[place] = (data[place] - origins[column]) / units[column] + bases[column];
-      }
-    }
-    return new Matrix(data, shape, outputSchema);
-  }
-
-  function inverseTransform(X: Features): Matrix {
-    const restored = readMatrix(matchFeatures(X, outputSchema), schema);
-    const { data } = restored;
-    for (let place = 0; place < data.length; ) {
-      for (let column = 0; column < units.length; column++, place++) {
-        data[place] = (data[place] - bases[column]) * units[column] + origins[column];
-      }
-    }
-    return restored;
-  }
-
-  return { outputSchema, apply, extras: { ...extras, inverseTransform } };
+  const inverses = lines.map(({ origin, unit, base }) => ({ origin: base, factor: unit, base: origin }));
+  const inverseTransform = (X: Features) => applyCellRules(inverses, matchFeatures(X, outputSchema), schema);
+  return {
+    outputSchema,
+    apply: (rows) => applyCellRules(lines, rows, outputSchema),
+    extras: { ...extras, inverseTransform },
+  };
 }
 
 /** The options of `standardScaler`. */
@@ -129,17 +115,6 @@ export interface MinMaxScalerModel extends TransformerModel, Invertible {
 const isRange = (range: unknown) =>
   Array.isArray(range) && range.length === 2 && range.every(Number.isFinite) && range[0] < range[1];
 
-/** Holds the numbers between `low` and `high`, in place. */
-function clipped(matrix: Matrix, low: number, high: number): Matrix {
-  const { data, schema, columnCount } = matrix;
-  for (const [column, { type }] of schema.columns.entries()) {
-    if (type === "category") continue;
-    for (let place = column; place < data.length; place += columnCount)
-      data[place] = Math.max(low, Math.min(data[place], high));
-  }
-  return matrix;
-}
-
 /** Maps each column of numbers onto a range. A constant column goes to its low end. */
 export const minMaxScaler: TransformerFactory<MinMaxScalerOptions, MinMaxScalerModel> =
   /* @__PURE__ */ defineTransformer({
@@ -166,9 +141,8 @@ export const minMaxScaler: TransformerFactory<MinMaxScalerOptions, MinMaxScalerM
     build({ low, high, dataMin, dataMax, clip }, schema) {
       const lines = dataMin.map((origin, column) => {
         const span = dataMax[column] === origin ? 1 : dataMax[column] - origin;
-        return { origin, unit: span / (high - low), base: low };
+        return { origin, unit: span / (high - low), base: low, ...(clip && { low, high }) };
       });
-      const scaler = scaling(schema, lines, { dataMin, dataMax });
-      return clip ? { ...scaler, apply: (rows) => clipped(scaler.apply(rows), low, high) } : scaler;
+      return scaling(schema, lines, { dataMin, dataMax });
     },
   });

@@ -10,9 +10,6 @@ export interface PresentValues {
   readonly weights: Float64Array | undefined;
 }
 
-const CELLS_PER_TILE = 4096;
-const LEAST_TILE_ROWS = 16;
-
 /** What a transformer learns from. X is read when it is asked about, and copied only as far as the question needs. */
 export class TrainingRows {
   readonly schema: Schema;
@@ -102,15 +99,7 @@ export class TrainingRows {
   }
 
   #scan(use: (cells: Float64Array, start: number, end: number) => void): void {
-    const { rowCount } = this.reader;
-    const width = this.schema.columns.length;
-    const tileRows = Math.min(rowCount, Math.max(LEAST_TILE_ROWS, Math.floor(CELLS_PER_TILE / width)));
-    const cells = new Float64Array(tileRows * width);
-    for (let start = 0; start < rowCount; start += tileRows) {
-      const end = Math.min(rowCount, start + tileRows);
-      this.reader.read(start, end, cells, 0);
-      use(cells, start, end);
-    }
+    this.reader.forEachTile((cells, start, rowCount) => use(cells, start, start + rowCount));
     this.#isChecked = true;
   }
 }
