@@ -1,15 +1,9 @@
 import type { Target } from "@ml/core";
-import { readClasses } from "@ml/core/authoring";
+import { readClasses, weighValues } from "@ml/core/authoring";
 
 /** The pairs of rows that have the same key. */
 function pairsWithin(keys: Float64Array): number {
-  keys.sort();
-  let pairs = 0;
-  for (let place = 1, earlier = 0; place < keys.length; place++) {
-    earlier = keys[place] === keys[place - 1] ? earlier + 1 : 0;
-    pairs += earlier;
-  }
-  return pairs;
+  return weighValues(keys).totals.reduce((pairs, count) => pairs + (count * (count - 1)) / 2, 0);
 }
 
 /**
@@ -21,11 +15,11 @@ export function adjustedRandIndex(labelsA: Target, labelsB: Target): number {
   const rowCount = a.codes.length;
   if (rowCount === 0) throw new RangeError("labelsA has no rows.");
   const b = readClasses(labelsB, "labelsB", rowCount);
-  const inA = pairsWithin(Float64Array.from(a.codes));
-  const inB = pairsWithin(Float64Array.from(b.codes));
-  const inBoth = pairsWithin(
-    Float64Array.from(a.codes, (code, row) => code * b.classes.length + b.codes[row]),
-  );
+  const inA = pairsWithin(new Float64Array(a.codes));
+  const inB = pairsWithin(new Float64Array(b.codes));
+  const keys = new Float64Array(rowCount);
+  for (let row = 0; row < rowCount; row++) keys[row] = a.codes[row] * b.classes.length + b.codes[row];
+  const inBoth = pairsWithin(keys);
   // This includes the labellings for which the formula is 0 / 0: one cluster, or one for each row.
   if (inBoth === inA && inBoth === inB) return 1;
   const byChance = (inA * inB) / ((rowCount * (rowCount - 1)) / 2);

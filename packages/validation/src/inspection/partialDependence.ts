@@ -2,6 +2,7 @@ import type { Cell, ColumnInfo, Features, Label, Matrix } from "@ml/core";
 import {
   countOf,
   describeValue,
+  extent,
   isFreeText,
   isPlainObject,
   listValues,
@@ -109,12 +110,13 @@ function gridFor(
   const [values, valueWeights] = [all.filter(counts), weights?.filter(counts)];
   if (values.length === 0)
     throw new RangeError(`${OWNER}: column ${describeValue(info.name)} has no values.`);
-  const distinct = [...new Set(values.toSorted())];
-  if (distinct.length <= gridResolution) return distinct;
+  const distinct = new Set<number>();
+  for (let row = 0; row < values.length && distinct.size <= gridResolution; row++) distinct.add(values[row]);
+  if (distinct.size <= gridResolution) return [...distinct].sort((a, b) => a - b);
 
   let [low, high] = percentiles.map((level) => selectQuantile(values, level, valueWeights));
   // A column that is nearly all one value has everything of interest in its tails.
-  if (low === high) [low, high] = [distinct[0], distinct[distinct.length - 1]];
+  if (low === high) ({ min: low, max: high } = extent(values));
   const shares = Array.from({ length: gridResolution }, (_, step) => step / (gridResolution - 1));
   return shares.map((share) => low * (1 - share) + high * share);
 }

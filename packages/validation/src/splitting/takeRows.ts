@@ -1,6 +1,6 @@
 // Picks rows from any container, into a new container of the same kind.
 import { Matrix, type NdArrayLike, type Table } from "@ml/core";
-import { describeValue, isNdArray, isSparse, readVector } from "@ml/core/authoring";
+import { describeValue, isNdArray, isSparse, ndarrayCell } from "@ml/core/authoring";
 
 /** Some of a container's rows. It is the container's own type, except that a tuple becomes an array. */
 export type RowsOf<Rows> = Rows extends readonly unknown[]
@@ -31,15 +31,21 @@ function withAccessors(cells: Store): object {
   };
 }
 
-function takeFromNdArray(array: NdArrayLike, rows: Int32Array): NdArrayLike {
-  const [rowCount, width = 1] = array.shape;
+/** The cells of some rows of an ndarray, one row after another. */
+function takeCells(array: NdArrayLike, rows: Int32Array, width: number): Store {
   const [rowStride, columnStride = 0] = array.stride;
   const cells = emptyLike(array.data, rows.length * width);
-  for (let column = 0; column < width; column++) {
-    const offset = array.offset + column * columnStride;
-    const values = readVector({ data: array.data, shape: [rowCount], stride: [rowStride], offset }, "X");
-    for (let row = 0; row < rows.length; row++) cells[row * width + column] = values[rows[row]];
+  for (let row = 0, place = 0; row < rows.length; row++) {
+    const first = rows[row] * rowStride;
+    for (let column = 0; column < width; column++)
+      cells[place++] = ndarrayCell(array, first + column * columnStride);
   }
+  return cells;
+}
+
+function takeFromNdArray(array: NdArrayLike, rows: Int32Array): NdArrayLike {
+  const width = array.shape[1] ?? 1;
+  const cells = takeCells(array, rows, width);
   if (array instanceof Matrix) return new Matrix(cells as Float64Array, [rows.length, width], array.schema);
   // An ndarray's methods are on its prototype, so this needs neither the library nor its `new Function`.
   return Object.assign(Object.create(Object.getPrototypeOf(array)), array, {
