@@ -1,5 +1,6 @@
 // The loss and its gradient Xᵀ(w ∘ (prediction - y)), in one reading of X.
 import { addTile, packPanel, TILE } from "@ml/core/kernels/linalg/tile";
+import { Run } from "@ml/core/kernels/solvers/runs";
 import { Records, Span } from "@ml/core/kernels/span";
 import { Vector } from "@ml/core/kernels/vectorMath";
 import { rowsToTable, tableToRows } from "./probabilities";
@@ -91,21 +92,6 @@ function lossOfChunk(job: LossJob, chunk: Chunk, start: i32, rowCount: i32): f64
   return job.classCount > 0 ? logLoss(job, chunk, start, rowCount) : squaredLoss(job, chunk, start, rowCount);
 }
 
-function addFourRows(rows: Span<f64>, stride: i32, residuals: Span<f64>, gradient: Span<f64>): void {
-  const end = rows.from(stride);
-  const first = f64x2.splat(residuals[0]);
-  const second = f64x2.splat(residuals[1]);
-  const third = f64x2.splat(residuals[2]);
-  const fourth = f64x2.splat(residuals[3]);
-  do {
-    const upper = Vector.line(f64x2.mul(first, rows.vector(0)), second, rows.vector(stride));
-    const lower = Vector.line(f64x2.mul(third, rows.vector(2 * stride)), fourth, rows.vector(3 * stride));
-    gradient.setVector(0, f64x2.add(gradient.vector(0), f64x2.add(upper, lower)));
-    gradient = gradient.from(2);
-    rows = rows.from(2);
-  } while (rows !== end);
-}
-
 function addToGradient(
   chunk: Chunk,
   rows: Span<f64>,
@@ -116,7 +102,7 @@ function addToGradient(
   const stride = chunk.stride;
   if (chunk.outputs === 1) {
     for (let row = 0; row < rowCount; row += TILE)
-      addFourRows(rows.from(row * stride), stride, chunk.scores.from(row), gradient);
+      Run.addFour(gradient, chunk.scores.from(row), rows.from(row * stride), stride);
     return;
   }
   for (let output = 0; output < chunk.outputs; output += TILE) {

@@ -1,5 +1,6 @@
 // A chunk of rows times the coefficients, and the probabilities that follow. Fitting and predicting share it.
 import { addTile, packPanel, TILE } from "@ml/core/kernels/linalg/tile";
+import { Run } from "@ml/core/kernels/solvers/runs";
 import { Span } from "@ml/core/kernels/span";
 import { Vector } from "@ml/core/kernels/vectorMath";
 
@@ -24,31 +25,12 @@ export function clearPairs(values: Span<f64>, count: i32): void {
   for (let place = 0; place < count; place += 2) values.setVector(place, f64x2.splat(0));
 }
 
-function dotFourRows(rows: Span<f64>, stride: i32, coefficients: Span<f64>, scores: Span<f64>): void {
-  const end = rows.from(stride);
-  let first = f64x2.splat(0);
-  let second = first;
-  let third = first;
-  let fourth = first;
-  do {
-    const pair = coefficients.vector(0);
-    first = Vector.line(first, pair, rows.vector(0));
-    second = Vector.line(second, pair, rows.vector(stride));
-    third = Vector.line(third, pair, rows.vector(2 * stride));
-    fourth = Vector.line(fourth, pair, rows.vector(3 * stride));
-    coefficients = coefficients.from(2);
-    rows = rows.from(2);
-  } while (rows !== end);
-  scores.setVector(0, f64x2.add(Vector.firsts(first, second), Vector.seconds(first, second)));
-  scores.setVector(2, f64x2.add(Vector.firsts(third, fourth), Vector.seconds(third, fourth)));
-}
-
 /** Rows are taken TILE at a time, so there must be memory for a whole number of tiles. */
 export function scoreRows(chunk: Chunk, rows: Span<f64>, rowCount: i32): void {
   const stride = chunk.stride;
   if (chunk.outputs === 1) {
     for (let row = 0; row < rowCount; row += TILE) {
-      dotFourRows(rows.from(row * stride), stride, chunk.coefficients, chunk.scores.from(row));
+      Run.dotFour(rows.from(row * stride), chunk.coefficients, stride, chunk.scores.from(row));
     }
     return;
   }

@@ -1,10 +1,8 @@
 // The finite Newton method of Keerthi and DeCoste (JMLR 6, 2005), inside the outer loop of state.ts.
 import { Run } from "@ml/core/kernels/solvers/runs";
-import { Span } from "@ml/core/kernels/span";
 import { beginSweeps, sweep } from "./coordinates";
 import { solveDirectly, solveIteratively, updateCurvature } from "./direction";
 import { searchLine, updatePulls } from "./pulls";
-import { Rows } from "./rows";
 import { LinearJob, LinearMachine } from "./state";
 
 const STIFFENING: f64 = 3;
@@ -13,16 +11,15 @@ const MAX_FIRST_COST: f64 = 1000;
 /** In the inverse units of a residual. Beyond it, the Hessian would lose too many digits. */
 const MAX_STIFFNESS: f64 = 1e6;
 
-/** products = X × vector. Gives their greatest magnitude. */
-function multiplyRows(rows: Rows, vector: Span<f64>, products: Span<f64>): f64 {
+function greatestMoveOf(machine: LinearMachine): f64 {
+  const moves = machine.moves;
+  const count = machine.job.rows.count;
   let greatest = f64x2.splat(0);
-  let row = 0;
-  do {
-    const product = rows.dot(row, vector);
-    products[row] = product;
-    greatest = f64x2.pmax(greatest, f64x2.splat(abs(product)));
-  } while (++row < rows.count);
-  return f64x2.extract_lane(greatest, 0);
+  for (let row = 0; row < count; row += 4) {
+    const pair = f64x2.pmax(f64x2.abs(moves.vector(row)), f64x2.abs(moves.vector(row + 2)));
+    greatest = f64x2.pmax(greatest, pair);
+  }
+  return max(f64x2.extract_lane(greatest, 0), f64x2.extract_lane(greatest, 1));
 }
 
 function advanceResiduals(machine: LinearMachine, distance: f64): void {
@@ -31,7 +28,7 @@ function advanceResiduals(machine: LinearMachine, distance: f64): void {
 
 function findResiduals(machine: LinearMachine): void {
   machine.residuals.copyFrom(machine.targets, machine.job.rows.count);
-  multiplyRows(machine.job.rows, machine.parameters, machine.moves);
+  machine.job.rows.multiply(machine.parameters, machine.moves);
   advanceResiduals(machine, 1);
 }
 
@@ -68,7 +65,8 @@ function takeNewtonStep(machine: LinearMachine): bool {
   if (job.isDirect) solveDirectly(machine);
   else solveIteratively(machine);
 
-  const greatestMove = multiplyRows(rows, machine.direction, machine.moves);
+  rows.multiply(machine.direction, machine.moves);
+  const greatestMove = greatestMoveOf(machine);
   // So near the minimum, a line search would see only rounding.
   const distance = greatestMove <= 1e-3 * job.tolerance ? 1 : searchLine(machine);
   Run.addMultiple(machine.parameters, distance, machine.direction, rows.stride);

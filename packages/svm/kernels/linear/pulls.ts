@@ -91,36 +91,37 @@ export function searchLine(machine: LinearMachine): f64 {
 }
 
 class Tally {
-  @inline static record(machine: LinearMachine, row: i32, pull: f64, isCurved: i32): void {
-    const change = machine.costs[row] * (pull - machine.pulls[row]);
-    machine.pulls[row] = pull;
-    if (change !== 0) machine.job.rows.addTo(machine.totalPull, change, row);
-
-    const switched = isCurved - <i32>machine.isCurved[row];
-    machine.isCurved[row] = <bool>isCurved;
-    machine.curvedCount += switched;
-    machine.switchedRows[machine.switchedCount] = row;
-    machine.switchedCount += switched & 1;
+  @inline static noteCurved(machine: LinearMachine, row: i32, isCurved: bool): void {
+    if (isCurved === machine.isCurved[row]) return;
+    machine.isCurved[row] = isCurved;
+    machine.curvedCount += isCurved ? 1 : -1;
+    machine.switchedRows[machine.switchedCount++] = row;
   }
 }
 
-/** Finds the pulls from the residuals, and updates what follows from those that changed. */
+/** Finds the pulls from the residuals, and updates what follows from those that changed. It overwrites the moves. */
 export function updatePulls(machine: LinearMachine): void {
   const stiffness = f64x2.splat(machine.stiffness);
   const slack = f64x2.splat(machine.stiffness * machine.job.epsilon);
   const limit = Pull.limit(machine);
   const oneSided = Pull.oneSided(machine);
-  const count = machine.job.rows.count;
+  const rows = machine.job.rows;
+  const count = rows.count;
+  const changes = machine.moves;
+  const wereCurved = machine.isCurved;
   machine.switchedCount = 0;
   for (let row = 0; row < count; row += 2) {
     const stretch = Vector.line(machine.anchors.vector(row), stiffness, machine.residuals.vector(row));
     const shrunk = Pull.shrunk(stretch, slack);
     const pulls = Pull.clipped(shrunk, machine.targets.vector(row), limit, oneSided);
-    const matters = f64x2.gt(machine.costs.vector(row), f64x2.splat(0));
+    const costs = machine.costs.vector(row);
+    changes.setVector(row, f64x2.mul(costs, f64x2.sub(pulls, machine.pulls.vector(row))));
+    machine.pulls.setVector(row, pulls);
+    const matters = f64x2.gt(costs, f64x2.splat(0));
     const curved = i64x2.bitmask(v128.and(matters, Pull.isCurved(stretch, slack, shrunk, pulls)));
-    const wereCurved = <i32>machine.isCurved[row] | <i32>machine.isCurved[row + 1];
-    if (!(curved | wereCurved) && !v128.any_true(f64x2.ne(pulls, machine.pulls.vector(row)))) continue;
-    Tally.record(machine, row, f64x2.extract_lane(pulls, 0), curved & 1);
-    Tally.record(machine, row + 1, f64x2.extract_lane(pulls, 1), curved >> 1);
+    if (curved === (<i32>wereCurved[row] | ((<i32>wereCurved[row + 1]) << 1))) continue;
+    Tally.noteCurved(machine, row, (curved & 1) !== 0);
+    Tally.noteCurved(machine, row + 1, (curved & 2) !== 0);
   }
+  rows.addWeighted(machine.totalPull, changes);
 }

@@ -7,7 +7,13 @@ import { Span } from "@ml/core/kernels/span";
 /** So many rows go through the tiles of an outer product at once. */
 export const OUTER_ROWS: i32 = 48;
 
-/** Rows that end in a 1 for the intercept. Dense ones, and all vectors, then have zeros up to `stride`, a multiple of 4. */
+/** Up to this length, adding four rows at once costs less than picking out those that count. */
+const SHORT_ROW: i32 = 16;
+
+/**
+ * Rows that end in a 1 for the intercept. Dense ones, and all vectors, then have zeros up to `stride`, a multiple
+ * of 4. Rows of zeros follow the dense ones, up to a multiple of 4.
+ */
 @unmanaged
 export class Rows {
   isSparse: bool;
@@ -36,6 +42,36 @@ export class Rows {
   @inline addTo(vector: Span<f64>, factor: f64, row: i32): void {
     if (this.isSparse) this.sparse.addTo(vector, factor, row);
     else Run.addMultiple(vector, factor, this.cells.from(row * this.stride), this.stride);
+  }
+
+  /** products = X × vector. */
+  multiply(vector: Span<f64>, products: Span<f64>): void {
+    const count = this.count;
+    if (this.isSparse) {
+      const sparse = this.sparse;
+      for (let row = 0; row < count; row++) products[row] = sparse.dot(row, vector);
+      return;
+    }
+    const cells = this.cells;
+    const stride = this.stride;
+    for (let row = 0; row < count; row += 4)
+      Run.dotFour(cells.from(row * stride), vector, stride, products.from(row));
+  }
+
+  /** vector += Xᵀ × factors. Many factors may be 0. */
+  addWeighted(vector: Span<f64>, factors: Span<f64>): void {
+    const count = this.count;
+    const stride = this.stride;
+    const leastTogether = this.isSparse ? i32.MAX_VALUE : stride <= SHORT_ROW ? 1 : 3;
+    const zeros = f64x2.splat(0);
+    for (let first = 0; first < count; first += 4) {
+      const four = factors.from(first);
+      let used =
+        i64x2.bitmask(f64x2.ne(four.vector(0), zeros)) |
+        (i64x2.bitmask(f64x2.ne(four.vector(2), zeros)) << 2);
+      if (popcnt(used) >= leastTogether) Run.addFour(vector, four, this.cells.from(first * stride), stride);
+      else for (; used; used &= used - 1) this.addTo(vector, four[ctz(used)], first + ctz(used));
+    }
   }
 
   addSparseSquare(square: Span<f64>, factor: f64, row: i32): void {

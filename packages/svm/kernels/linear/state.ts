@@ -37,7 +37,7 @@ export class LinearJob {
   rowsPerRun: i32;
 }
 
-/** One problem and its workspace. Arrays over rows are padded to an even length, with a cost of 0. */
+/** One problem and its workspace. Arrays over rows are padded to a multiple of 4, with a cost of 0. */
 @unmanaged
 export class LinearMachine {
   job: LinearJob;

@@ -27,7 +27,7 @@ export interface Terms {
   /** One for each machine. */
   readonly intercepts: Float64Array;
   /** Writes some support vectors, scaled, one after another. */
-  read(start: number, end: number, into: Float64Array): void;
+  read(start: number, end: number, into: Span<Float64Array>): void;
 }
 
 const MAX_BLOCK_ROWS = 1024;
@@ -104,7 +104,7 @@ export class UploadedTerms {
     this.#machines = new Int32Array(plan.length * sumCount);
     for (const [index, { group, first, count, start }] of plan.entries()) {
       Object.assign(chunks.at(index), { start, count: padPoints(count) });
-      terms.read(first, first + count, rows.view);
+      terms.read(first, first + count, rows);
       Object.assign(job, { points: points.from(start * pointBytes), rowCount: count });
       arena.run(packPoints, job, ONE_TASK);
       for (let sum = 0; sum < sumCount; sum++) {
@@ -143,6 +143,7 @@ export class UploadedTerms {
     const partialSums = workspace.from(arena.threadCount * this.#scratchLength);
     job.partialSums = partialSums;
     job.scratch = workspace;
+    job.isBackward = !job.isBackward;
     const tasks = this.#chunkCount * Math.ceil(rowCount / ROWS_PER_TASK);
     arena.run(expand, job, { tasks, nanoseconds: rowCount * this.#rowNanoseconds });
     const sums = partialSums.view;

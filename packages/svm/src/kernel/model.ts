@@ -8,6 +8,7 @@ import {
   packArray,
   parseSaved,
   requireSound,
+  type Span,
   savedArray,
   savedDoubles,
   savedNumber,
@@ -19,7 +20,7 @@ import {
 import * as v from "valibot";
 import { type Decide, overflowIn } from "../shared/decisions.js";
 import { requireLength } from "../shared/saved.js";
-import { applyScaling, type Scaling } from "../shared/scaling.js";
+import { Scaler, type Scaling } from "../shared/scaling.js";
 import { machineCount, sumsPerVector, type Terms, UploadedTerms } from "./expansion.js";
 import type { Similarity } from "./kernelFunction.js";
 import { KERNELS, MAX_DEGREE } from "./options.js";
@@ -88,31 +89,33 @@ export function kernelModel<const Own extends object>(
   });
 }
 
-function upload(arena: Arena, machines: Machines): UploadedTerms {
+function upload(arena: Arena, machines: Machines): { scaler: Scaler; terms: UploadedTerms } {
   const { similarity, groupSizes, coefficients, intercepts, vectors, scaling } = machines;
   const { width } = machines.design;
-  function read(start: number, end: number, into: Float64Array): void {
-    into.set(vectors.subarray(start * width, end * width));
-    applyScaling(scaling, into, end - start);
+  const scaler = new Scaler(arena, scaling);
+  function read(start: number, end: number, into: Span<Float64Array>): void {
+    into.view.set(vectors.subarray(start * width, end * width));
+    scaler.apply(into, end - start);
   }
-  return new UploadedTerms(arena, { similarity, width, groupSizes, coefficients, intercepts, read });
+  const terms = new UploadedTerms(arena, { similarity, width, groupSizes, coefficients, intercepts, read });
+  return { scaler, terms };
 }
 
 export function deciderOf(machines: Machines): Decide {
-  const { design, scaling, intercepts } = machines;
+  const { design, intercepts } = machines;
   return (X, options, width, conclude) => {
     checkPredictOptions(design.type, options);
     const rows = design.match(X);
     const outputs = new Float64Array(rows.rowCount * width);
     withArena((arena) => {
-      const terms = arena.resident(machines, upload);
+      const { scaler, terms } = arena.resident(machines, upload);
       const blockRows = Math.min(rows.rowCount, terms.blockRows);
       const cells = arena.allocate(Float64Array, blockRows * design.width, UNCLEARED);
       const workspace = terms.workspace(arena, blockRows);
       for (let start = 0; start < rows.rowCount; start += blockRows) {
         const count = Math.min(blockRows, rows.rowCount - start);
         rows.read(start, start + count, cells.view, 0);
-        applyScaling(scaling, cells.view, count);
+        scaler.apply(cells, count);
         const decisions = terms.decide(arena, cells, count, workspace);
         if (!areFinite(decisions)) throw overflowIn(decisions, start, intercepts.length);
         conclude(decisions, outputs, start * width);

@@ -7,6 +7,7 @@ import {
   readDesign,
   readWeights,
   reportProgress,
+  type Span,
   saveModel,
   sum,
   withArena,
@@ -63,8 +64,8 @@ function startResiduals(
   onBlock: () => void,
 ): void {
   const { cells, width, similarity } = setting;
-  const read = (start: number, end: number, into: Float64Array) =>
-    into.set(cells.view.subarray(start * width, end * width));
+  const read = (start: number, end: number, into: Span<Float64Array>) =>
+    into.view.set(cells.view.subarray(start * width, end * width));
   withArena((arena) => {
     const groupSizes = [coefficients.length];
     const intercepts = Float64Array.of(0);

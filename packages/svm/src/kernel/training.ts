@@ -9,7 +9,7 @@ import {
   withArena,
 } from "@ml/core/authoring";
 import { notConverged } from "../shared/fitting.js";
-import { applyScaling, measureColumns, type Scaling, treatmentsOf } from "../shared/scaling.js";
+import { measureColumns, Scaler, type Scaling, type Treatment, treatmentsOf } from "../shared/scaling.js";
 import { mergeEqualRows, type TrainingSet } from "../shared/trainingSet.js";
 import { Dual, type DualSetting, solveDuals } from "./dualSolver.js";
 import { sumsPerVector } from "./expansion.js";
@@ -24,6 +24,11 @@ export interface KernelTraining {
   /** The distinct rows, as they came. */
   readonly cells: Float64Array;
   readonly set: TrainingSet;
+  readonly treatments: readonly Treatment[];
+}
+
+/** The scaled rows in the arena, and how they were scaled. */
+export interface Uploaded extends DualSetting {
   readonly scaling: Scaling;
 }
 
@@ -63,7 +68,7 @@ export function readTraining(
     options.scale,
     isBalanced && options.kernel === "linear" ? "center" : "keep",
   );
-  return { options, rows, rowWeights, cells, set, scaling: measureColumns(cells, set.weights, treatments) };
+  return { options, rows, rowWeights, cells, set, treatments };
 }
 
 /** Puts the scaled rows in the arena. `costs` bound the coefficients. */
@@ -72,15 +77,25 @@ export function uploadTraining(
   training: KernelTraining,
   costs: Float64Array,
   epsilon = 0,
-): DualSetting {
-  const { options, set, scaling } = training;
+): Uploaded {
+  const { options, set, treatments } = training;
   const { type, width } = training.rows.design;
   const cells = arena.copy(Float64Array, training.cells);
-  applyScaling(scaling, cells.view, set.count, { rounded: options.scale });
+  const scaling = measureColumns(cells, set.weights, treatments);
+  new Scaler(arena, scaling, { rounded: options.scale }).apply(cells, set.count);
   const scaled = { cells: cells.view, weights: set.weights, costs };
   const similarity = settleSimilarity(type, options, scaled);
   const { tol: tolerance, shrinking, cacheSize } = options;
-  return { cells, width, similarity, epsilon, tolerance, shrinking, cacheBytes: cacheSize * 2 ** 20 };
+  return {
+    cells,
+    scaling,
+    width,
+    similarity,
+    epsilon,
+    tolerance,
+    shrinking,
+    cacheBytes: cacheSize * 2 ** 20,
+  };
 }
 
 export function stepLimit({ maxIter }: KernelMachineOptions, size: number): number {
@@ -100,7 +115,7 @@ export function outcomeOf(dual: Dual, targetOf: (variable: number) => number, ep
 }
 
 export interface Solved {
-  readonly setting: DualSetting;
+  readonly setting: Uploaded;
   readonly costs: Float64Array;
   /** For each distinct row, its coefficient in each of its machines. */
   readonly coefficients: Float64Array;
@@ -136,7 +151,7 @@ function shareOut({ set, rowWeights }: KernelTraining, { costs, coefficients, cl
 }
 
 export function assembleMachines(training: KernelTraining, solved: Solved): Machines {
-  const { options, rows, cells, set, scaling } = training;
+  const { options, rows, cells, set } = training;
   const { type, width } = rows.design;
   const { outcomes, setting } = solved;
   const groups = shareOut(training, solved);
@@ -157,7 +172,7 @@ export function assembleMachines(training: KernelTraining, solved: Solved): Mach
   const unfinished = outcomes.find(({ converged }) => !converged);
   return {
     design: rows.design,
-    scaling,
+    scaling: setting.scaling,
     similarity: setting.similarity,
     groupSizes: groups.map((group) => group.rows.length),
     supportRows,

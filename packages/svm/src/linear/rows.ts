@@ -11,10 +11,10 @@ import {
 import { isWorthCompressing, type Line, measureSparse, storeSparse } from "@ml/core/solvers";
 import { Rows } from "../generated/linearMachine.js";
 import {
-  applyScaling,
   divisorFor,
   measureColumns,
   requireNoOverflow,
+  Scaler,
   type Scaling,
   sampleCorrection,
   type Treatment,
@@ -97,7 +97,7 @@ function uploadDense(arena: Arena, source: DesignRows, { targets, weights, scale
   const { design, rowCount } = source;
   const { width } = design;
   const stride = strideFor(width);
-  const cells = arena.allocate(Float64Array, rowCount * stride, UNCLEARED);
+  const cells = arena.allocate(Float64Array, padToFour(rowCount) * stride, UNCLEARED);
   source.read(0, rowCount, cells.view, 0);
   const { view } = cells;
   const set = mergeEqualRows(view, width, targets, weights);
@@ -106,13 +106,10 @@ function uploadDense(arena: Arena, source: DesignRows, { targets, weights, scale
   const treatments = isText
     ? new Array<Treatment>(width).fill("limit")
     : treatmentsOf(design, scale !== false, "center");
-  const scaling = measureColumns(view, set.weights, treatments);
-  const rounded = scale !== false && !isText;
-  requireNoOverflow(design.type, applyScaling(scaling, view, set.count, { stride, rounded }), "X");
-  for (let row = 0; row < set.count; row++) {
-    for (let column = width; column < stride; column++)
-      view[row * stride + column] = Number(column === width);
-  }
+  const scaling = measureColumns(cells, set.weights, treatments);
+  const scaler = new Scaler(arena, scaling, { stride, rounded: scale !== false && !isText });
+  requireNoOverflow(design.type, scaler.apply(cells, set.count), "X");
+  cells.view.fill(0, set.count * stride, padToFour(set.count) * stride);
   return {
     rows: arena.struct(Rows, { cells, count: set.count, stride, interceptColumn: width }),
     set,

@@ -87,26 +87,29 @@ function allocateWorkspace(arena: Arena, machine: LinearMachine, job: LinearJob,
     residuals: take(length),
     parameters: take(size),
   };
-  Object.assign(machine, workspace, {
-    job,
-    anchors: take(length),
-    pulls: take(length),
-    moves: take(length),
-    totalPull: take(size),
-    descent: take(size),
-    direction: take(size),
-    curvature: take(squareLength),
-    scratch: take(scratchLength),
-    cholesky: arena.struct(CholeskyJob, {
-      panels: take(squareLength),
-      size,
-      reciprocals: take(size),
-      pivotFloors: take(size),
-    }),
-    isCurved: flags,
-    isAsleep: flags,
-    switchedRows: arena.allocate(Int32Array, length + 1, UNCLEARED),
-  } satisfies Partial<LinearMachine>);
+  // Field by field: `Object.assign` takes a slow path through setters.
+  machine.job = job;
+  machine.targets = workspace.targets;
+  machine.costs = workspace.costs;
+  machine.residuals = workspace.residuals;
+  machine.parameters = workspace.parameters;
+  machine.anchors = take(length);
+  machine.pulls = take(length);
+  machine.moves = take(length);
+  machine.totalPull = take(size);
+  machine.descent = take(size);
+  machine.direction = take(size);
+  machine.curvature = take(squareLength);
+  machine.scratch = take(scratchLength);
+  machine.cholesky = arena.struct(CholeskyJob, {
+    panels: take(squareLength),
+    size,
+    reciprocals: take(size),
+    pivotFloors: take(size),
+  });
+  machine.isCurved = flags;
+  machine.isAsleep = flags;
+  machine.switchedRows = arena.allocate(Int32Array, length + 1, UNCLEARED);
   return workspace;
 }
 

@@ -1,5 +1,6 @@
 // Standardising inside the model, as R's e1071 does it.
-import { type Design, sum } from "@ml/core/authoring";
+import { type Arena, type Design, ONE_TASK, type Span, sum, UNCLEARED, withArena } from "@ml/core/authoring";
+import { MeasureJob, measure, ScaleJob, scaleRows } from "../generated/scaling.js";
 
 /** x becomes (x - origin - offset) / deviation. The mean is in two parts, so that timestamps lose nothing. */
 export interface Scaling {
@@ -41,65 +42,68 @@ export function sampleCorrection(weights: Float64Array): number {
 
 /** Weighted means, and deviations with the divisor n - 1. A constant column gets the deviation 1. */
 export function measureColumns(
-  cells: Float64Array,
+  cells: Span<Float64Array>,
   weights: Float64Array,
   treatments: readonly Treatment[],
 ): Scaling {
-  const width = treatments.length;
-  const total = sum(weights);
-  const origins = cells.slice(0, width);
-  const offsets = new Float64Array(width);
-  const spreads = new Float64Array(width);
-  for (let row = 0, place = 0; row < weights.length; row++) {
-    const share = weights[row] / total;
-    for (let column = 0; column < width; column++) {
-      const term = share * (cells[place++] - origins[column]);
-      offsets[column] += term;
-      spreads[column] += Math.abs(term);
+  return withArena((arena) => {
+    const [rowCount, width] = [weights.length, treatments.length];
+    const sums = arena.allocate(Float64Array, 3 * (width + 1));
+    const shares = arena.allocate(Float64Array, rowCount, UNCLEARED);
+    const total = sum(weights);
+    for (let row = 0, { view } = shares; row < rowCount; row++) view[row] = weights[row] / total;
+    const [spreadsAt, variancesAt] = [width + 1, 2 * (width + 1)];
+    const parts = { offsets: sums, spreads: sums.from(spreadsAt), variances: sums.from(variancesAt) };
+    arena.run(measure, arena.struct(MeasureJob, { cells, rowCount, width, shares, ...parts }), ONE_TASK);
+
+    const origins = new Float64Array(width);
+    const offsets = new Float64Array(width);
+    const deviations = new Float64Array(width);
+    const correction = sampleCorrection(weights);
+    for (let column = 0, { view } = sums; column < width; column++) {
+      const deviation = view[spreadsAt + column] * Math.sqrt(view[variancesAt + column] * correction);
+      deviations[column] = divisorFor(treatments[column], deviation);
+      if (treatments[column] === "keep") continue;
+      origins[column] = cells.view[column];
+      offsets[column] = view[column];
     }
-  }
-  // In units of the mean distance from the first row, no square overflows or underflows.
-  const deviations = new Float64Array(width);
-  for (let row = 0, place = 0; row < weights.length; row++) {
-    const share = weights[row] / total;
-    for (let column = 0; column < width; column++) {
-      const distance = (cells[place++] - origins[column] - offsets[column]) / spreads[column];
-      deviations[column] += share * distance * distance;
-    }
-  }
-  const correction = sampleCorrection(weights);
-  for (let column = 0; column < width; column++) {
-    const deviation = spreads[column] * Math.sqrt(deviations[column] * correction);
-    deviations[column] = divisorFor(treatments[column], deviation);
-    if (treatments[column] !== "keep") continue;
-    origins[column] = 0;
-    offsets[column] = 0;
-  }
-  return { origins, offsets, deviations };
+    return { origins, offsets, deviations };
+  });
 }
 
-/**
- * Scales `rowCount` rows in place, and spreads them out to `stride`; what lies between them is left
- * undefined. Gives the greatest magnitude, or NaN after an overflow.
- */
-export function applyScaling(
-  { origins, offsets, deviations }: Scaling,
-  cells: Float64Array,
-  rowCount: number,
-  { stride = origins.length, rounded = false } = {},
-): number {
-  const width = origins.length;
-  const rounder = rounded ? ROUNDER : 0;
-  let greatest = 0;
-  for (let row = rowCount - 1; row >= 0; row--) {
-    for (let column = width - 1; column >= 0; column--) {
-      const centered = cells[row * width + column] - origins[column] - offsets[column];
-      const value = centered / deviations[column] + rounder - rounder;
-      cells[row * stride + column] = value;
-      if (!(Math.abs(value) <= greatest)) greatest = Math.max(greatest, Math.abs(value));
-    }
+/** A scaling in the arena. */
+export class Scaler {
+  readonly #job: ScaleJob;
+
+  /** With a `stride` above the width, scaled rows are spread out to it, and end in a 1 and zeros. */
+  constructor(
+    private readonly arena: Arena,
+    { origins, offsets, deviations }: Scaling,
+    { stride = origins.length, rounded = false } = {},
+  ) {
+    const width = origins.length;
+    const numbers = arena.allocate(Float64Array, 3 * width + 1, UNCLEARED);
+    numbers.view.set(origins);
+    numbers.view.set(offsets, width);
+    numbers.view.set(deviations, 2 * width);
+    this.#job = arena.struct(ScaleJob, {
+      width,
+      stride,
+      origins: numbers,
+      offsets: numbers.from(width),
+      deviations: numbers.from(2 * width),
+      rounder: rounded ? ROUNDER : 0,
+    });
   }
-  return greatest;
+
+  /** Scales rows in place. Gives the greatest magnitude, or NaN after an overflow. */
+  apply(cells: Span<Float64Array>, rowCount: number): number {
+    const job = this.#job;
+    job.cells = cells;
+    job.rowCount = rowCount;
+    this.arena.run(scaleRows, job, ONE_TASK);
+    return job.greatestMagnitude;
+  }
 }
 
 /** A regression's targets as its solver takes them, and the way back: y = center + deviation × scaled. */
@@ -110,12 +114,14 @@ export function scaleTargets(
 ): { scaled: Float64Array; center: number; deviation: number } {
   // Standardising gives the same in any unit, and in this one no difference of two targets overflows.
   const unit = scale && targets.some((target) => Math.abs(target) > Number.MAX_VALUE / 4) ? 4 : 1;
-  const scaled = targets.map((target) => target / unit);
-  const scaling = measureColumns(scaled, weights, [scale ? "standardise" : "center"]);
-  requireNoOverflow(type, applyScaling(scaling, scaled, scaled.length, { rounded: scale }), "y");
-  const [center, deviation] = [scaling.origins[0] + scaling.offsets[0], scaling.deviations[0]];
-  if (unit * deviation === Infinity) requireNoOverflow(type, Infinity, "y");
-  return { scaled, center: unit * center, deviation: unit * deviation };
+  return withArena((arena) => {
+    const cells = arena.copy(Float64Array, unit === 1 ? targets : targets.map((target) => target / unit));
+    const scaling = measureColumns(cells, weights, [scale ? "standardise" : "center"]);
+    requireNoOverflow(type, new Scaler(arena, scaling, { rounded: scale }).apply(cells, cells.length), "y");
+    const [center, deviation] = [scaling.origins[0] + scaling.offsets[0], scaling.deviations[0]];
+    if (unit * deviation === Infinity) requireNoOverflow(type, Infinity, "y");
+    return { scaled: cells.view.slice(), center: unit * center, deviation: unit * deviation };
+  });
 }
 
 /** The solvers square their inputs, multiply them by C and add them up. */
