@@ -2,7 +2,14 @@ import { expect, test } from "vitest";
 import { withArena } from "../src/authoring.js";
 import { seededRandom, toSparse } from "../src/index.js";
 import { Dense } from "../src/linalg/index.js";
-import { multiplySparse, Sparse, sparseGram, sparseOperator, transposeSparse } from "../src/solvers/index.js";
+import {
+  multiplySparse,
+  multiplySparseTransposed,
+  Sparse,
+  sparseGram,
+  sparseOperator,
+  transposeSparse,
+} from "../src/solvers/index.js";
 
 const random = seededRandom(3);
 
@@ -28,6 +35,19 @@ test.each([1, 2, 3, 5, 8, 11, 21])("X · B and Xᵀ · B are right for %i column
     const operator = sparseOperator(arena, toSparse(X));
     operator.applyTransposed(Dense.copy(arena, vectors.flat(), width, X.length), images);
     expect([...images.toArray()]).toEqual(times(vectors, X).flat());
+  });
+});
+
+test.each([1, 2, 5])("Xᵀ · B from the rows alone is right for %i columns, in either layout", (width) => {
+  const tall = table(2500, 30, 0.3);
+  const right = table(tall.length, width);
+  withArena((arena) => {
+    const rows = Sparse.copy(arena, toSparse(tall));
+    expect(rows.taskCount).toBeGreaterThan(4);
+    for (const out of [Dense.allocate(arena, 30, width), Dense.allocate(arena, width, 30).transposed]) {
+      multiplySparseTransposed(rows, Dense.copy(arena, right.flat(), tall.length, width), out);
+      expect([...out.toArray()]).toEqual(times(transpose(tall), right).flat());
+    }
   });
 });
 

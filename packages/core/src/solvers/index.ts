@@ -15,6 +15,7 @@ export { dropColumn, qrTriangle } from "./qr.js";
 export {
   copyDense,
   multiplySparse,
+  multiplySparseTransposed,
   Sparse,
   sparseGram,
   sparseOperator,

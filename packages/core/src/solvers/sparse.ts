@@ -3,13 +3,16 @@
 import type { SparseMatrix } from "../data/sparseMatrix.js";
 import {
   addGramRow,
+  addShards,
   CELLS_PER_TASK,
   CopyJob,
   copyMatrix,
   multiplyRows,
+  ScatterJob,
   SparseGramJob,
   SparseProductJob,
   SparseRows,
+  scatterShard,
   TransposeJob,
   transposeRows,
 } from "../generated/sparse.js";
@@ -18,6 +21,8 @@ import type { LinearOperator } from "../linalg/randomizedSvd.js";
 import { type Arena, UNCLEARED } from "../runtime/arena.js";
 import type { Span } from "../runtime/heap.js";
 import { withArena } from "../runtime/lifetime.js";
+
+const MAX_SHARDS = 16;
 
 /** Compressed rows in the arena. A row's columns may come in any order. */
 export class Sparse {
@@ -138,6 +143,39 @@ export function multiplySparse(left: Sparse, right: Dense, out: Dense): void {
     const nanoseconds = (left.cellCount + left.rowCount) * (1 + width / 4);
     arena.run(multiplyRows, job, { tasks: left.taskCount, nanoseconds });
     if (product !== out) copyDense(arena, product, out);
+  });
+}
+
+/** Each shard's sums must be cleared and added up, so there are few unless the cells far outnumber them. */
+function shardCountFor({ cellCount, columnCount, taskCount }: Sparse, width: number): number {
+  const affordable = 2 ** Math.floor(Math.log2(cellCount / (16 * columnCount * width)));
+  return Math.min(taskCount, MAX_SHARDS, Math.max(2, affordable));
+}
+
+/** out = leftᵀ · right, with no copy of `left` by columns. `right` is row-major, with no gaps. */
+export function multiplySparseTransposed(left: Sparse, right: Dense, out: Dense): void {
+  const width = out.columnCount;
+  withArena((arena) => {
+    const length = left.columnCount * width;
+    const shardCount = shardCountFor(left, width);
+    const sums = arena.allocate(Float64Array, shardCount * length, UNCLEARED);
+    const isRowMajor = out.rowStride === width && (width === 1 || out.columnStride === 1);
+    const job = arena.struct(ScatterJob, {
+      left: left.struct,
+      right: right.cells,
+      width,
+      share: Math.ceil(left.taskCount / shardCount),
+      shardCount,
+      sums,
+      out: isRowMajor ? out.cells : sums,
+    });
+    const nanoseconds = (left.cellCount + left.rowCount) * (1 + width / 4);
+    arena.run(scatterShard, job, { tasks: shardCount, nanoseconds });
+    arena.run(addShards, job, {
+      tasks: Math.ceil(length / CELLS_PER_TASK),
+      nanoseconds: shardCount * length,
+    });
+    if (!isRowMajor) copyDense(arena, new Dense(sums, left.columnCount, width), out);
   });
 }
 

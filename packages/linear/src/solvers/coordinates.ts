@@ -23,9 +23,10 @@ export function standardLoss(
   columns: Columns,
   rule: ScaleRule,
   targets: Targets,
+  { hasLasso }: { hasLasso: boolean },
 ): StandardLoss {
   if (columns.sparse) {
-    const data = standardizeSparse(arena, columns.sparse, columns, rule);
+    const data = standardizeSparse(arena, columns.sparse, columns, rule, { byColumns: hasLasso });
     return { loss: sparseLoss(arena, data, targets), scales: data.scales, lineOf: data.lineOf };
   }
   const data = standardize(arena, columns, rule);

@@ -78,7 +78,13 @@ function fromMoments(moments: Moments): Standard {
 function fromRows(arena: Arena, problem: RegressionProblem): Standard {
   const target = centerTargets(problem);
   return {
-    ...standardLoss(arena, problem, unitSpreads, { values: target.deviations, classCount: 0 }),
+    ...standardLoss(
+      arena,
+      problem,
+      unitSpreads,
+      { values: target.deviations, classCount: 0 },
+      { hasLasso: true },
+    ),
     target,
   };
 }

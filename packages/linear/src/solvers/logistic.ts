@@ -99,7 +99,10 @@ function fitInArena(arena: Arena, problem: LogisticProblem, stopping: Stopping):
   const isPenalized = lasso > 0 || ridge > 0;
   const aliased = isPenalized ? [] : aliasedColumns(problem);
   const scaling = evenScales(countWeightedRows(problem), { lasso, ridge, aliased });
-  const { loss, scales, lineOf } = standardLoss(arena, problem, scaling.rule, { values: codes, classCount });
+  const targets = { values: codes, classCount };
+  const { loss, scales, lineOf } = standardLoss(arena, problem, scaling.rule, targets, {
+    hasLasso: lasso > 0,
+  });
   const penalized = withRidge(loss, scaledPenalty(scales, loss.stride, lasso, ridge));
   const start = intercept ? nullModel(loss, totals) : new Float64Array(loss.outputs * loss.stride);
 

@@ -2,6 +2,7 @@ import { gather, ONE_TASK, withArena } from "@ml/core/authoring";
 import { ColumnDescentJob, descendColumns } from "../../generated/linear.js";
 import type { DescentRequest, LassoModel, Solved } from "../smoothLoss.js";
 import type { Curvature } from "./curvature.js";
+import { transposeOf } from "./standardized.js";
 
 /** Sweeps over the model's places. The solution has a value for each of them. */
 export function descendByColumns(
@@ -13,7 +14,7 @@ export function descendByColumns(
     const start = gather(point, places);
     const solution = arena.copy(Float64Array, start);
     const job = arena.struct(ColumnDescentJob, {
-      transposed: data.transposed.struct,
+      transposed: transposeOf(arena, data).struct,
       rows,
       lasso: arena.copy(Float64Array, lasso),
       ridge: arena.copy(Float64Array, ridge),

@@ -2,7 +2,7 @@ import type { Arena, Span } from "@ml/core/authoring";
 import type { Dense } from "@ml/core/linalg";
 import { multiplySparse } from "@ml/core/solvers";
 import { curveScores, RowCurvature } from "../../generated/linear.js";
-import type { SparseStandardized } from "./standardized.js";
+import { multiplyTransposed, type SparseStandardized } from "./standardized.js";
 
 /** The loss's second derivatives at the point last evaluated. */
 export interface Curvature {
@@ -61,7 +61,7 @@ export function curvatureOf(
   function multiply(direction: Dense, image: Dense): void {
     multiplySparse(data.rows, direction, scores);
     arena.run(curveScores, rows, run);
-    multiplySparse(data.transposed, scores, image);
+    multiplyTransposed(data, scores, image);
   }
   const total = () => (probabilities.length === 0 ? 1 : meanVariance(data, probabilities.view));
   return () => {

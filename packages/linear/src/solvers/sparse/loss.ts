@@ -9,7 +9,7 @@ import { factoringNanoseconds, MAX_HESSIAN_SIZE, type WithoutHessian } from "../
 import { descendByColumns } from "./columnDescent.js";
 import { conjugateGradients } from "./conjugateGradients.js";
 import { curvatureOf, weighPair } from "./curvature.js";
-import type { SparseStandardized } from "./standardized.js";
+import { multiplyTransposed, type SparseStandardized, transposeOf } from "./standardized.js";
 
 /** A solver holds about so many vectors as long as a point. */
 const VECTORS_IN_USE = 12;
@@ -18,8 +18,10 @@ const VECTORS_IN_USE = 12;
 function hessianCost({ rows, transposed }: SparseStandardized, outputs: number, columns: Int32Array): number {
   const size = outputs * columns.length;
   if (size > MAX_HESSIAN_SIZE) return Infinity;
-  const starts = transposed.rowStarts.view;
-  const cells = columns.reduce((total, column) => total + starts[column + 1] - starts[column], 0);
+  const starts = transposed?.rowStarts.view;
+  const cells = starts
+    ? columns.reduce((total, column) => total + starts[column + 1] - starts[column], 0)
+    : rows.cellCount;
   const pairs = Math.max(1, (outputs * (outputs - 1)) / 2);
   const products = pairs * (cells * (10 + rows.cellCount / rows.rowCount) + 2 * rows.rowCount + 10_000);
   const pass =
@@ -32,7 +34,7 @@ export function sparseLoss(
   data: SparseStandardized,
   targets: Targets,
 ): RowLoss & { readonly withoutHessian: WithoutHessian } {
-  const { rows, transposed, rowCount } = data;
+  const { rows, rowCount } = data;
   const { columnCount } = rows;
   const outputs = outputsFor(targets.classCount);
   requireMemory(
@@ -50,18 +52,21 @@ export function sparseLoss(
       const byOutput = Dense.copy(arena, point, outputs, columnCount);
       multiplySparse(rows, byOutput.transposed, scores);
       arena.run(addLossOfScores, job, { tasks, nanoseconds: rowCount * (6 + 6 * outputs) });
-      multiplySparse(transposed, scores, byOutput.transposed);
+      multiplyTransposed(data, scores, byOutput.transposed);
       gradient.set(byOutput.cells.view);
       return totalLoss();
     });
   }
 
-  function pairBlock(columns: Int32Array, pair: number[]): Float64Array {
-    if (targets.classCount === 0) return sparseGram(data, data.weights, columns);
+  function hessian(columns: Int32Array): Float64Array {
     return withArena(() => {
+      const both = { rows, transposed: transposeOf(arena, data) };
       const weights = arena.allocate(Float64Array, rowCount, UNCLEARED);
-      weighPair(data, probabilities.view, pair, weights.view);
-      return sparseGram(data, weights, columns);
+      return hessianFromPairs(outputs, columns.length, (...pair) => {
+        if (targets.classCount === 0) return sparseGram(both, data.weights, columns);
+        weighPair(data, probabilities.view, pair, weights.view);
+        return sparseGram(both, weights, columns);
+      });
     });
   }
 
@@ -73,7 +78,7 @@ export function sparseLoss(
     probabilities,
     isQuadratic: targets.classCount === 0,
     evaluate,
-    hessian: (columns) => hessianFromPairs(outputs, columns.length, (...pair) => pairBlock(columns, pair)),
+    hessian,
     withoutHessian: {
       hessianCost: (columns) => hessianCost(data, outputs, columns),
       solve: (gradient, request) => conjugateGradients(curvature(), gradient, request),

@@ -1,10 +1,10 @@
 import type { SparseMatrix } from "@ml/core";
 import { indexes, withArena } from "@ml/core/authoring";
 import { Dense, type Gram } from "@ml/core/linalg";
-import { multiplySparse, sparseGram } from "@ml/core/solvers";
+import { sparseGram } from "@ml/core/solvers";
 import { centerTargets, type RegressionProblem, totalWeightOf } from "../rows.js";
 import { unitSpreads } from "../scales.js";
-import { standardizeSparse } from "./standardized.js";
+import { multiplyTransposed, standardizeSparse, transposeOf } from "./standardized.js";
 
 /** What `gram` gives for [X, y], at a cost that follows the pairs of cells within each row. */
 export function sparseMoments(matrix: SparseMatrix, problem: RegressionProblem): Gram {
@@ -18,11 +18,15 @@ export function sparseMoments(matrix: SparseMatrix, problem: RegressionProblem):
     const data = standardizeSparse(arena, matrix, problem, unitSpreads);
     const { used, deviations } = data.measured;
     const last = used.length;
-    const stored = sparseGram(data, data.weights, indexes(last + 1));
+    const stored = sparseGram(
+      { rows: data.rows, transposed: transposeOf(arena, data) },
+      data.weights,
+      indexes(last + 1),
+    );
     const target = centerTargets(problem);
     const weighted = target.deviations.map((deviation, row) => deviation * data.weights.view[row]);
     const withTarget = Dense.allocate(arena, last + 1, 1);
-    multiplySparse(data.transposed, Dense.copy(arena, weighted, weighted.length, 1), withTarget);
+    multiplyTransposed(data, Dense.copy(arena, weighted, weighted.length, 1), withTarget);
 
     // The intercept's products are the stored columns' means. The target takes the place of its row.
     const targetProducts = withTarget.toArray();
