@@ -263,3 +263,22 @@ test.each([0, 30])("ridge on many wide rows is optimal, with %d times a part in 
   const model = ridge({ alpha: 5000 }).fit(X, y);
   expectOptimal(X, residualsOf(model, X, y), model.coefficients, { ridge: 5000 / 280 });
 });
+
+test("a wide lasso, whose working set changes from step to step, reaches the minimum in few of them", () => {
+  const random = seededRandom(8);
+  const X = Array.from({ length: 203 }, () => Array.from({ length: 901 }, random.normal));
+  const y = X.map(([a, b, c]) => a - b + c + 2 * random.normal());
+  // A whole weight counts as so many copies of its row.
+  const weights = X.map((_, row) => 1 + (row % 2));
+  const model = lasso({ alpha: 0.05 }).fit(X, y, { weights });
+  const copies = weights.flatMap((weight, row) => new Array<number>(weight).fill(row));
+  const predicted = model.predict(X);
+  const residuals = copies.map((row) => y[row] - predicted[row]);
+  expectOptimal(
+    copies.map((row) => X[row]),
+    residuals,
+    model.coefficients,
+    { lasso: 0.05 },
+  );
+  expect(model.convergence.iterations).toBeLessThan(10);
+});
