@@ -7,6 +7,7 @@ import {
   invertUpper,
   lbfgs,
   type Objective,
+  Predictor,
   qrTriangle,
   solveCholesky,
 } from "../src/solvers/index.js";
@@ -52,10 +53,17 @@ describe.each([1, 3, 32, 75])("with %i columns", (size) => {
     const first = Array.from({ length: size }, (_, at) => Number(at === 0));
     expect(largestGap(solveCholesky(own, size, products.slice(0, size)), first)).toBeLessThan(1e-12);
     const inverse = invertUpper(own, size);
-    const topRow = first.map((_, column) =>
-      first.reduce((total, _, at) => total + own[at] * inverse[at * size + column], 0),
-    );
-    expect(largestGap(topRow, first)).toBeLessThan(1e-12);
+    for (const [row, cells] of rowsOf(own, size).entries()) {
+      const product = first.map((_, column) =>
+        cells.reduce((total, cell, at) => total + cell * inverse[at * size + column], 0),
+      );
+      expect(
+        largestGap(
+          product,
+          first.map((_, at) => Number(at === row)),
+        ),
+      ).toBeLessThan(1e-12);
+    }
   });
 });
 
@@ -110,4 +118,26 @@ describe("L-BFGS", () => {
       iterations: 1,
     });
   });
+});
+
+test.each([511, 512, 515, 526])("a line of %i columns has its exact value, alone or in a batch", (width) => {
+  const [coefficients, centers, ...rows] = randomRows(9, width).map((row) =>
+    Float64Array.from(row, (value) => Math.round(9 * value)),
+  );
+  const predictor = new Predictor([{ coefficients, centers, valueAtCenters: 7 }]);
+  const predict = (some: Float64Array[]) => [
+    ...predictor.predictDense({
+      rowCount: some.length,
+      read: (start, end, into, offset) =>
+        into.set(
+          some.slice(start, end).flatMap((row) => [...row]),
+          offset,
+        ),
+    }),
+  ];
+  const exact = rows.map((row) =>
+    row.reduce((total, cell, at) => total + coefficients[at] * (cell - centers[at]), 7),
+  );
+  expect(predict(rows)).toEqual(exact);
+  expect(rows.flatMap((row) => predict([row]))).toEqual(exact);
 });

@@ -1,5 +1,7 @@
 // Upper triangular matrices, square and row-major. A zero on the diagonal marks a column that was
 // dropped as dependent: its unknown is 0, and the others are solved as if it were not there.
+import { INVERSE_COLUMNS, InverseJob, invertPanel } from "../generated/solvers.js";
+import { withArena } from "../runtime/lifetime.js";
 import { dot } from "./vectors.js";
 
 /** Overwrites b with the x of R x = b. A shorter b uses the leading part of R. */
@@ -26,14 +28,20 @@ export function solveUpperTransposed(triangle: Float64Array, size: number, b: Fl
 
 /** R⁻¹, whose rows and columns are zero for dropped columns. */
 export function invertUpper(triangle: Float64Array, size: number): Float64Array {
-  const inverse = new Float64Array(size * size);
-  for (let column = 0; column < size; column++) {
-    const unit = new Float64Array(column + 1);
-    unit[column] = 1;
-    solveUpper(triangle, size, unit);
-    for (let row = 0; row <= column; row++) inverse[row * size + column] = unit[row];
-  }
-  return inverse;
+  return withArena((arena) => {
+    const tasks = Math.ceil(size / INVERSE_COLUMNS);
+    const panels = arena.allocate(Float64Array, tasks * INVERSE_COLUMNS * size);
+    const job = arena.struct(InverseJob, { triangle: arena.copy(Float64Array, triangle), size, panels });
+    arena.run(invertPanel, job, { tasks, nanoseconds: size ** 3 / 50 });
+    const inverse = new Float64Array(size * size);
+    for (let row = 0, { view } = panels; row < size; row++) {
+      for (let column = row; column < size; column++) {
+        const lane = column % INVERSE_COLUMNS;
+        inverse[row * size + column] = view[(column - lane) * size + row * INVERSE_COLUMNS + lane];
+      }
+    }
+    return inverse;
+  });
 }
 
 /** The columns that were dropped. */

@@ -36,11 +36,11 @@ export class Softmax {
       const { job, blockRows, scores, out } = arena.resident(this, upload);
       for (let start = 0; start < rowCount; start += blockRows) {
         const count = Math.min(blockRows, rowCount - start);
-        const [given, found] = [scores.view, out.view];
-        for (let at = 0; at < count * outputs; at++) given[at] = allScores[start * outputs + at];
+        const isWhole = count === rowCount;
+        scores.view.set(isWhole ? allScores : allScores.subarray(start * outputs, (start + count) * outputs));
         job.rowCount = count;
         arena.run(findProbabilities, job, ONE_TASK);
-        for (let at = 0; at < count * classCount; at++) result[start * classCount + at] = found[at];
+        result.set(out.view.subarray(0, count * classCount), start * classCount);
       }
     });
     return result;
