@@ -3,7 +3,7 @@ import { orthonormalRow } from "../solvers/leastSquares.js";
 import { forEachRow } from "../solvers/rows.js";
 import { isLeastSquares } from "./families.js";
 import { type FittedModel, finiteOrNull, sigmaOf, trainingOf } from "./fittedModel.js";
-import { linearise } from "./irls.js";
+import { linearise } from "./point.js";
 import { residualsOf } from "./residuals.js";
 
 /** A row of leverage 1 is fitted exactly whatever its y, so its residual says nothing. */

@@ -1,6 +1,6 @@
 // Upper tails are computed as such. One minus a distribution function would give 0 below 1e-16.
 
-import { LINKS } from "./links.js";
+import { LINKS, normalCdf } from "./links.js";
 import { lazy } from "./stdlib/lazy.js";
 import special from "./stdlib/special.cjs";
 
@@ -28,7 +28,7 @@ export function fTail(statistic: number, df: number, denominatorDf: number): num
 
 /** P(|t| > |statistic|). With infinite degrees of freedom, t is normal. */
 export function twoSidedTail(statistic: number, df: number): number {
-  return df === Infinity ? chiSquaredTail(statistic ** 2, 1) : fTail(statistic ** 2, 1, df);
+  return df === Infinity ? 2 * normalCdf(-Math.abs(statistic), 0, 1) : fTail(statistic ** 2, 1, df);
 }
 
 /** The c for which P(|t| ≤ c) = level. */

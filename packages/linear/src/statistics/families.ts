@@ -82,3 +82,5 @@ export function familyOf(given: FamilyName | "Gamma", link?: LinkName | null): F
 
 export const isLeastSquares = ({ name, linkName }: Family): boolean =>
   name === "gaussian" && linkName === "identity";
+
+export const isCanonical = ({ links, linkName }: Family): boolean => linkName === links[0];

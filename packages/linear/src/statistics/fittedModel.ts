@@ -3,7 +3,8 @@ import type { Label } from "@ml/core";
 import type { FormulaDesign } from "../formula/design.js";
 import type { LeastSquaresFit } from "../solvers/leastSquares.js";
 import type { Family } from "./families.js";
-import type { Outcome, Point } from "./irls.js";
+import type { Outcome } from "./irls.js";
+import type { Point } from "./point.js";
 import type { Sample } from "./sample.js";
 
 /** What a summary needs to know of the rows. Null stands for a value that is infinite or undefined. */

@@ -4,7 +4,10 @@ import type { FitOptions } from "@ml/core";
 import { moments, reportProgress, sum } from "@ml/core/authoring";
 import { dot } from "@ml/core/solvers";
 import { type LeastSquaresFit, leastSquares } from "../solvers/leastSquares.js";
+import { isCanonical } from "./families.js";
+import { headStart } from "./headStart.js";
 import { linearPredictor } from "./linearPredictor.js";
+import { linearise, moveAlong, type Point, pointAt, pullsAt } from "./point.js";
 import type { Sample } from "./sample.js";
 import { anchorsOfRecession } from "./separation.js";
 
@@ -20,13 +23,6 @@ const ROUNDING = 1e-13;
 
 export type Outcome = "converged" | "separated" | "stalled";
 
-export interface Point {
-  readonly eta: Float64Array;
-  readonly means: Float64Array;
-  /** Infinite if some mean is impossible. */
-  readonly deviance: number;
-}
-
 export interface Optimum extends Point {
   readonly rank: number;
   readonly iterations: number;
@@ -37,35 +33,6 @@ export interface Control extends Pick<FitOptions, "onProgress" | "signal"> {
   readonly maxIter?: number;
   /** A linear predictor near the solution. It need not be one that the model can give. */
   readonly guess?: Float64Array;
-}
-
-export function pointAt(eta: Float64Array, { family, y, weights }: Sample): Point {
-  const means = new Float64Array(eta.length);
-  let deviance = 0;
-  for (let row = 0; row < eta.length; row++) {
-    const mean = family.mean(eta[row]);
-    const weight = weights ? weights[row] : 1;
-    means[row] = mean;
-    if (weight > 0) deviance += family.isMean(mean) ? weight * family.unitDeviance(y[row], mean) : Infinity;
-  }
-  return { eta, means, deviance: Number.isNaN(deviance) ? Infinity : Math.max(0, deviance) };
-}
-
-/** The weights and residuals of the least-squares problem that approximates the deviance near a point. */
-export function linearise(
-  { eta, means }: Omit<Point, "deviance">,
-  { family, y, weights: priorWeights }: Sample,
-) {
-  const weights = new Float64Array(eta.length);
-  const residuals = new Float64Array(eta.length);
-  for (let row = 0; row < eta.length; row++) {
-    const prior = priorWeights ? priorWeights[row] : 1;
-    if (prior === 0) continue;
-    const slope = family.slope(eta[row], means[row]);
-    weights[row] = prior * slope * (slope / family.variance(means[row]));
-    residuals[row] = (y[row] - means[row]) / slope;
-  }
-  return { weights, residuals };
 }
 
 /** Regresses `targets`, less the offset, on the sample's columns. */
@@ -97,12 +64,6 @@ function scoringStep(point: Point, sample: Sample): Step {
   return { change, promise, rank: fit.rank };
 }
 
-function moveAlong(from: Point, change: Float64Array, length: number, sample: Sample): Point {
-  const eta = new Float64Array(change.length);
-  for (let row = 0; row < eta.length; row++) eta[row] = from.eta[row] + length * change[row];
-  return pointAt(eta, sample);
-}
-
 const isNoWorse = (point: Point, than: Point) => point.deviance <= than.deviance * (1 + ROUNDING);
 
 /**
@@ -111,9 +72,7 @@ const isNoWorse = (point: Point, than: Point) => point.deviance <= than.deviance
  * `promise`, and a secant finds where it reaches 0.
  */
 function adjustLength(from: Point, end: Point, { change, promise }: Step, sample: Sample): Point {
-  const { weights, residuals } = linearise(end, sample);
-  let slope = 0;
-  for (let row = 0; row < change.length; row++) slope += weights[row] * residuals[row] * change[row];
+  const slope = dot(pullsAt(end, sample), change);
   if (!(Math.abs(slope) > promise / 50)) return end;
   const adjusted = moveAlong(from, change, promise / Math.max(promise / 2, promise - slope), sample);
   return isNoWorse(adjusted, end) ? adjusted : end;
@@ -137,7 +96,7 @@ function descend(
  * The better of two points of the model: one step from a guess, by default halfway between each y and the mean;
  * and the mean itself, from which halving converges even where that step would diverge.
  */
-function startingPoint(sample: Sample, guess?: Float64Array): Point {
+function startingPoint(sample: Sample, { guess, signal }: Control): Point {
   const { family, y, weights, offset, intercept } = sample;
   const { mean } = moments(y, weights);
   const level = intercept ? family.link(mean) - (offset ? moments(offset, weights).mean : 0) : 0;
@@ -149,20 +108,20 @@ function startingPoint(sample: Sample, guess?: Float64Array): Point {
   if (guessed.deviance === Infinity || !guessed.eta.every(Number.isFinite)) return flat;
   const working = linearise(guessed, sample);
   const targets = guessed.eta.map((eta, row) => eta + working.residuals[row]);
-  const stepped = pointAt(linearPredictor(regress(sample, targets, working.weights, false), sample), sample);
-  return stepped.deviance < flat.deviance ? stepped : flat;
+  const fit = regress(sample, targets, working.weights, false);
+  const stepped = pointAt(linearPredictor(fit, sample), sample);
+  return headStart(stepped.deviance < flat.deviance ? stepped : flat, fit, sample, signal);
 }
 
 /** Undefined if it finds no coefficients that give every row a possible mean. */
 export function maximiseLikelihood(sample: Sample, control: Control = {}): Optimum | undefined {
   const { maxIter = MAX_ITERATIONS } = control;
-  let point = startingPoint(sample, control.guess);
+  let point = startingPoint(sample, control);
   if (point.deviance === Infinity || !point.eta.every(Number.isFinite)) return undefined;
   // A perfect fit has no deviance to take a share of.
   const floor = sample.family.hasDispersion
     ? 1e-8 * point.deviance
     : 0.1 * Math.min(1, totalCount(sample) || 1);
-  const isCanonical = sample.family.linkName === sample.family.links[0];
   for (let iterations = 1, lastPromise = Infinity; ; iterations++) {
     const step = scoringStep(point, sample);
     const { change, promise, rank } = step;
@@ -171,7 +130,9 @@ export function maximiseLikelihood(sample: Sample, control: Control = {}): Optim
     const isNearlyDone = !(share > NEARLY_DONE) || isRounding(change, point.eta);
     const anchors = isNearlyDone ? anchorsOfRecession(change, point.means, sample) : undefined;
 
-    const next = descend(point, step, sample, { adjusts: (share > FAR || !isCanonical) && !anchors });
+    const next = descend(point, step, sample, {
+      adjusts: (share > FAR || !isCanonical(sample.family)) && !anchors,
+    });
     point = next ?? point;
     reportProgress(control, { completed: iterations, total: maxIter, loss: point.deviance });
     if (anchors && rankOn(anchors, sample) < rankOn(sample.weights, sample)) return finish("separated");

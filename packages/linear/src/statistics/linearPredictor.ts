@@ -1,7 +1,8 @@
+import { sum } from "@ml/core/authoring";
 import type { Line } from "@ml/core/solvers";
 import type { Band } from "../formula/bands.js";
 import type { EncodedRows } from "../formula/design.js";
-import { productOf } from "../formula/modelMatrix.js";
+import { type ModelMatrix, productOf } from "../formula/modelMatrix.js";
 
 function addOne(total: Float64Array, values: Float64Array, center: number, coefficient: number): void {
   for (let row = 0; row < total.length; row++) total[row] += coefficient * (values[row] - center);
@@ -59,4 +60,42 @@ export function linearPredictor(line: Line, { matrix, offset }: EncodedRows): Fl
   }
   for (let row = 0; row < eta.length; row++) eta[row] += line.valueAtCenters;
   return eta;
+}
+
+function centeredDot(values: Float64Array, center: number, factors: Float64Array): number {
+  let even = 0;
+  let odd = 0;
+  let row = factors.length & 1;
+  if (row === 1) even = factors[0] * (values[0] - center);
+  for (; row < factors.length; row += 2) {
+    even += factors[row] * (values[row] - center);
+    odd += factors[row + 1] * (values[row + 1] - center);
+  }
+  return even + odd;
+}
+
+/** [1, X − centers]ᵀ × factors: the transpose of `linearPredictor`. */
+export function transposedProduct(
+  matrix: ModelMatrix,
+  centers: Float64Array,
+  factors: Float64Array,
+): Float64Array {
+  const products = new Float64Array(matrix.width + 1);
+  const scratch = new Float64Array(matrix.rowCount);
+  products[0] = sum(factors);
+  for (const band of matrix.bands) {
+    const { first, width } = band;
+    const own = products.subarray(first + 1, first + 1 + width);
+    if (band.kind === "levels") {
+      for (let column = 0; column < width; column++) own[column] = -centers[first + column] * products[0];
+      for (let row = 0; row < factors.length; row++) {
+        const column = band.codes[row] - band.firstLevel;
+        if (column >= 0 && column < width) own[column | 0] += factors[row];
+      }
+    } else {
+      const columns = band.kind === "four" ? band.columns : [productOf(band.multiplicands, scratch)];
+      own.set(columns.map((values, column) => centeredDot(values, centers[first + column], factors)));
+    }
+  }
+  return products;
 }

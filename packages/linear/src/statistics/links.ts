@@ -13,7 +13,10 @@ export interface Link {
   slope(eta: number, mean: number): number;
 }
 
-const normalCdf = /* @__PURE__ */ lazy(normal, "cdf");
+export const normalCdf: (x: number, mean: number, deviation: number) => number = /* @__PURE__ */ lazy(
+  normal,
+  "cdf",
+);
 const normalQuantile = /* @__PURE__ */ lazy(normal, "quantile");
 
 /** Keeps a probability off 0 and 1, as R does, so that every row has a variance and a finite deviance. */

@@ -1,5 +1,5 @@
 import { extent, selectQuantile } from "@ml/core/authoring";
-import type { Point } from "./irls.js";
+import type { Point } from "./point.js";
 import type { Sample } from "./sample.js";
 
 /** The kinds of `residuals()`, as in R. */

@@ -144,3 +144,39 @@ test.each([1e-20, 1e-12, 1e12])("weights or counts of the size %d give each grou
   const counts = glm("y ~ group", { group, y: y.map((count) => unit * count) }, { family: "poisson" });
   expectClose([...counts.predict(groups).map((mean) => mean / unit)], [1 / 3, 3 / 4], 1e-10);
 });
+
+describe("with so many columns that L-BFGS goes first", () => {
+  const random = seededRandom(5);
+  const rowCount = 2401;
+  const draw = (value: (row: number) => number) => Array.from({ length: rowCount }, (_, row) => value(row));
+  const codes = draw((row) => row % 120);
+  const group = codes.map((code) => `g${code}`);
+  const [a, b, c, d, e] = [0, 1, 2, 3, 4].map(() => draw(random.normal));
+  const time = draw(() => 1.7e12 + random.integer(1000));
+  const weights = draw((row) => row % 7);
+  const counts = draw((row) => random.integer(4 + Math.round(3 * Math.exp(a[row] / 2))));
+  const columns = { a, b, c, d, e, time, group, twice: a.map((value) => 2 * value) };
+
+  test.each([
+    ["poisson", counts],
+    ["gamma", counts.map((count) => count + 5)],
+  ])("the %s fit solves the likelihood equations", (family, y) => {
+    const model = glm("y ~ . + a:b + offset(e / 1000)", { ...columns, y }, { family, weights });
+    expect(model.summary()).toMatchObject({ converged: true, iterations: 1, aliased: ["twice"] });
+    const means = model.predict(columns);
+    const indicators = [0, 1, 119].map((level) => codes.map((code) => Number(code === level)));
+    const others = [draw((row) => a[row] * b[row]), draw((row) => (time[row] - 1.7e12) / 1000)];
+    for (const column of [a, d, e, ...others, ...indicators]) {
+      const score = column.reduce(
+        (total, value, row) => total + weights[row] * value * (y[row] - means[row]),
+        0,
+      );
+      expect(Math.abs(score) / rowCount).toBeLessThan(1e-10);
+    }
+  });
+
+  test("one level that is separated is still found", () => {
+    const y = counts.map((count, row) => (codes[row] === 7 ? 0 : count));
+    expect(glm("y ~ a + group", { a, group, y }, { family: "poisson" }).summary().separated).toBe(true);
+  });
+});
