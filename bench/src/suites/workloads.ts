@@ -11,6 +11,9 @@ const rowName = (name: string, { rows, columns }: SyntheticSpec) =>
 /** These take their peers minutes at ten times the size, so each side runs once. */
 const QUADRATIC = ["SVC", "SVR", "Ward"];
 
+/** On ten times the rows libsvm's regression takes over a quarter of an hour. Three times are ten times the work. */
+const growthOf = (name: string) => (name === "SVR" ? 3 : 10);
+
 export const tenfold: Suite = {
   name: "tenfold",
   packages: [],
@@ -18,7 +21,7 @@ export const tenfold: Suite = {
     printHeader("About ten times the usual rows, from an ndarray: ours / the fastest peer", SPEED_COLUMNS);
     for (const workload of WORKLOADS.filter(({ name }) => wants(name))) {
       const { name, ours, peers, scoring } = workload;
-      const data = { ...drawShape(workload, 10, seed), seed };
+      const data = { ...drawShape(workload, growthOf(name), seed), seed };
       const job = { data, threads, repeats: QUADRATIC.includes(name) ? 0 : repeats, ...scoring };
       printRow([
         rowName(name, data),
