@@ -14,8 +14,8 @@ export function weighValues(
   let count = 0;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
-    // 0 and -0 are one value.
-    const hash = value === 0 ? 0 : Math.imul(words[2 * row], 0x85ebca6b) ^ words[2 * row + 1];
+    // The sign is left out, since 0 and -0 are one value.
+    const hash = Math.imul(words[2 * row], 0x85ebca6b) ^ (words[2 * row + 1] & 0x7fffffff);
     let slot = Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) >>> (32 - bits);
     while (slots[slot] > 0 && distinct[slots[slot] - 1] !== value) slot = (slot + 1) & (slots.length - 1);
     if (slots[slot] === 0) {

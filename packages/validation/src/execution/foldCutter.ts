@@ -8,7 +8,7 @@ import { trainRowsOf } from "../splitting/splitter.js";
 import { featuresAt, schemaIn, truthAt } from "./dataset.js";
 import type { FoldTask, Protocol } from "./job.js";
 
-/** The folds are kept for the next candidate if together they are no larger than this. */
+/** A fold that is asked for again is kept for the next candidate, if all together are no larger than this. */
 const MOST_CACHED_CELLS = 2 ** 23;
 /** For each row: its number, target, label and weight. */
 const CELLS_BESIDE_X = 4;
@@ -51,6 +51,7 @@ function absentClassWarnings({ target, classes }: Truth): string[] {
 
 export class FoldCutter {
   readonly #cached = new Map<number, FoldData>();
+  readonly #cutBefore = new Set<number>();
   #trainRowCount: number | undefined;
   /** Fresh memory costs more than the copying, so a fold that is not cached takes the last one's. */
   #scratch = new Float64Array(0);
@@ -73,7 +74,10 @@ export class FoldCutter {
     const rowCount = trainRows.length + testRows.length;
     const width = schemaIn(dataset).columns.length;
     const cellsPerRow = dataset.cells.length / dataset.target.length;
-    const isCached = folds.length * rowCount * (cellsPerRow + CELLS_BESIDE_X) <= MOST_CACHED_CELLS;
+    const isCached =
+      this.#cutBefore.has(task.fold) &&
+      folds.length * rowCount * (cellsPerRow + CELLS_BESIDE_X) <= MOST_CACHED_CELLS;
+    this.#cutBefore.add(task.fold);
     const isReused = !isCached && !this.keepsModels && !dataset.layout;
     if (isReused && this.#scratch.length < rowCount * width)
       this.#scratch = new Float64Array(rowCount * width);

@@ -15,6 +15,7 @@ import {
   readClasses,
   readNumbers,
   readWeights,
+  requireMemory,
 } from "@ml/core/authoring";
 import { anyValue, readOptions } from "../evaluation/options.js";
 import { meanAndSd } from "../evaluation/summary.js";
@@ -122,16 +123,18 @@ export function permutationImportance<Value extends Label>(
   const score = () => scoreOn(model, rows, truth, metric);
   const countStep = stepCounter(groups.length * nRepeats, settings);
   const baseline = score();
+  // Every column gets the same shuffles, so its result does not depend on which others are measured.
+  requireMemory(4 * nRepeats * rows.rowCount, () => `${OWNER} with ${nRepeats} shuffles`);
+  const random = seededRandom(seed);
+  const shuffles = Array.from({ length: nRepeats }, () => random.shuffle(indexes(rows.rowCount)));
   const importances = groups.map((columns): ImportanceRow => {
     const originals = columns.map((column) => rows.column(column));
     const arrange = (order: Int32Array) => {
       for (const [place, column] of columns.entries())
         fillColumn(rows, column, (row) => originals[place][order[row]]);
     };
-    // Every column gets the same shuffles, so its result does not depend on which others are measured.
-    const random = seededRandom(seed);
-    const losses = Array.from({ length: nRepeats }, () => {
-      arrange(random.shuffle(indexes(rows.rowCount)));
+    const losses = shuffles.map((order) => {
+      arrange(order);
       const loss = direction * (baseline - score());
       countStep();
       return loss;

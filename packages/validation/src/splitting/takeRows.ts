@@ -34,11 +34,12 @@ function withAccessors(cells: Store): object {
 /** The cells of some rows of an ndarray, one row after another. */
 function takeCells(array: NdArrayLike, rows: Int32Array, width: number): Store {
   const [rowStride, columnStride = 0] = array.stride;
-  const cells = emptyLike(array.data, rows.length * width);
+  const { data, offset } = array;
+  const list = isList(data) ? data : undefined;
+  const cells = emptyLike(data, rows.length * width);
   for (let row = 0, place = 0; row < rows.length; row++) {
-    const first = rows[row] * rowStride;
-    for (let column = 0; column < width; column++)
-      cells[place++] = ndarrayCell(array, first + column * columnStride);
+    for (let column = 0, distance = rows[row] * rowStride; column < width; column++, distance += columnStride)
+      cells[place++] = list === undefined ? ndarrayCell(array, distance) : list[offset + distance];
   }
   return cells;
 }
