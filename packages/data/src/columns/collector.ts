@@ -1,8 +1,10 @@
 import { describeValue, MAX_LEVELS, requireAtMost, requireHeap, SMALL_HEAP_BYTES } from "@ml/core/authoring";
 import type { DecimalMark } from "../conventions.js";
 import type { DeclaredType } from "../readOptions.js";
+import { DistinctCells } from "./distinctCells.js";
+import type { MissingMarkers } from "./missing.js";
 import { couldBeThousands } from "./numbers.js";
-import { parsePlainNumber, parsePlainTime } from "./plainValues.js";
+import { NO_MARK, parsePlainNumber, parsePlainTime, scanNumber } from "./plainValues.js";
 
 /** What interpreting a distinct cell takes in objects, besides its characters. */
 const HEAP_BYTES_PER_CELL = 200;
@@ -14,7 +16,7 @@ export class Collecting {
 
   constructor(
     readonly rowCapacity: number,
-    readonly missing: ReadonlySet<string>,
+    readonly missing: MissingMarkers,
     readonly decimal: DecimalMark | undefined,
   ) {}
 
@@ -37,9 +39,9 @@ export class Collector {
   holds: "numbers" | "times" | "text" | "mixed" | "nothing";
   /** The mark that its plain numbers have, if any has one. */
   mark: DecimalMark | undefined;
-  /** Whether that mark can only be a decimal one. */
-  isMarkProven: boolean;
-  readonly #codes = new Map<string, number>();
+  /** The code of that mark once it is proven. Until then, each cell with a mark needs a closer look. */
+  #markCode: number;
+  #distinct: DistinctCells | undefined;
   #hasValues = false;
 
   constructor(
@@ -55,33 +57,37 @@ export class Collector {
       this.values.fill(Number.NaN);
     }
     this.mark = shared.decimal;
-    this.isMarkProven = shared.decimal !== undefined;
+    this.#markCode = shared.decimal?.charCodeAt(0) ?? NO_MARK;
+  }
+
+  /** Whether its mark can only be a decimal one. */
+  get isMarkProven(): boolean {
+    return this.#markCode !== NO_MARK;
   }
 
   add(cell: string, row: number): void {
     if (this.holds === "numbers") this.#addNumber(cell, row);
-    else if (this.holds === "text") this.values[row] = this.#codes.get(cell) ?? this.#newCode(cell);
+    else if (this.holds === "text") this.values[row] = this.#codeOf(cell);
     else if (this.holds === "times") this.#addTime(cell, row);
   }
 
-  /** The cell of each code. They are copies: a substring would keep the whole file in memory for as long as a model has the level. */
+  /** The cell of each code. */
   takeDistinctCells(): string[] {
-    const cells = structuredClone([...this.#codes.keys()]);
-    this.#codes.clear();
+    const cells = this.#distinct?.copies() ?? [];
+    this.#distinct = undefined;
     return cells;
   }
 
   #addNumber(cell: string, row: number): void {
-    const value = parsePlainNumber(cell, this.mark ?? ".");
-    if (this.isMarkProven && !Number.isNaN(value)) {
-      this.values[row] = value;
-      this.#hasValues = true;
-      return;
-    }
+    const value = scanNumber(cell, this.#markCode);
+    this.values[row] = value;
+    if (!Number.isNaN(value)) this.#hasValues = true;
+    else if (cell !== "") this.#addUnusualNumber(cell, row);
+  }
+
+  #addUnusualNumber(cell: string, row: number): void {
     const text = cell.trim();
-    this.values[row] = Number.isNaN(value)
-      ? parsePlainNumber(text, this.mark ?? (text.includes(",") ? "," : "."))
-      : value;
+    this.values[row] = parsePlainNumber(text, this.mark ?? (text.includes(",") ? "," : "."));
     if (!Number.isNaN(this.values[row])) {
       if (!this.isMarkProven) this.#noteMark(text);
       this.#hasValues = true;
@@ -102,7 +108,7 @@ export class Collector {
   /** While every cell so far is missing, the column can go on in another form. */
   #giveUp(next: "times" | "text", cell: string, row: number): void {
     this.holds = this.#hasValues ? "mixed" : next;
-    if (this.holds === "text" && row > 0) this.values.fill(this.#newCode(""), 0, row);
+    if (this.holds === "text" && row > 0) this.values.fill(this.#codeOf(""), 0, row);
     this.add(cell, row);
   }
 
@@ -110,20 +116,24 @@ export class Collector {
     const mark = text.includes(".") ? "." : text.includes(",") ? "," : undefined;
     if (mark === undefined || this.shared.missing.has(text)) return;
     this.mark = mark;
-    this.isMarkProven = !couldBeThousands(text);
+    if (!couldBeThousands(text)) this.#markCode = mark.charCodeAt(0);
   }
 
-  #newCode(cell: string): number {
-    const code = this.#codes.size;
-    if (code === MAX_LEVELS)
-      requireAtMost(
-        code + 1,
-        MAX_LEVELS,
-        `Column ${describeValue(this.name)} has at least`,
-        "different text",
-      );
-    this.shared.admit(cell);
-    this.#codes.set(cell, code);
-    return code;
+  #codeOf(cell: string): number {
+    this.#distinct ??= this.#startDistinctCells();
+    return this.#distinct.codeOf(cell);
+  }
+
+  #startDistinctCells(): DistinctCells {
+    return new DistinctCells((cell, code) => {
+      if (code === MAX_LEVELS)
+        requireAtMost(
+          code + 1,
+          MAX_LEVELS,
+          `Column ${describeValue(this.name)} has at least`,
+          "different text",
+        );
+      this.shared.admit(cell);
+    });
   }
 }

@@ -3,14 +3,14 @@ import { removeFormulaGuard } from "../formulaGuard.js";
 import type { DeclaredType, ReadSettings } from "../readOptions.js";
 import type { Sheet } from "../rows/sheet.js";
 import { Collecting, Collector } from "./collector.js";
-import { missingMarkers, missingValues } from "./missing.js";
+import { MissingMarkers } from "./missing.js";
 import { TextColumn } from "./textColumn.js";
 
 /** A file's columns as plain numbers, times or text, before the text is interpreted. */
 export class GatheredColumns {
   readonly collectors: readonly Collector[];
   readonly missingValues: readonly number[];
-  readonly #missing: ReadonlySet<string>;
+  readonly #missing: MissingMarkers;
   readonly #rowCount: number;
   readonly #texts: TextColumn[] = [];
 
@@ -19,8 +19,8 @@ export class GatheredColumns {
     private readonly declared: readonly (DeclaredType | undefined)[],
     private readonly settings: ReadSettings,
   ) {
-    this.#missing = missingMarkers(settings.missing);
-    this.missingValues = missingValues(this.#missing);
+    this.#missing = new MissingMarkers(settings.missing);
+    this.missingValues = this.#missing.values;
     const shared = new Collecting(sheet.rowCapacity, this.#missing, settings.decimal);
     this.collectors = declared.map(
       (type, column) => new Collector(shared, column, sheet.names[column], type),
@@ -57,7 +57,10 @@ export class GatheredColumns {
 
   #collect(collectors: readonly Collector[]): number {
     return this.sheet.forEachRow((cells, row) => {
-      for (const collector of collectors) collector.add(cells[collector.column], row);
+      for (let place = 0; place < collectors.length; place++) {
+        const collector = collectors[place];
+        collector.add(cells[collector.column], row);
+      }
     });
   }
 

@@ -31,15 +31,26 @@ export const defaultMissing: readonly string[] = /* @__PURE__ */ Object.freeze([
   "#NUL!",
 ]);
 
-export function missingMarkers(given: readonly string[] = defaultMissing): ReadonlySet<string> {
-  return new Set(["", ...given.map((marker) => marker.trim())]);
-}
+/** The cells of a file that count as missing. */
+export class MissingMarkers {
+  /** The markers that are numbers. They go by value, since a program that writes 1.0 also writes -999.0. */
+  readonly values: readonly number[];
+  readonly #markers: ReadonlySet<string>;
+  /** Longer text is spared the hashing. */
+  readonly #longest: number;
 
-/** The markers that are numbers. They go by value, since a program that writes 1.0 also writes -999.0. */
-export function missingValues(markers: ReadonlySet<string>): number[] {
-  return [...markers]
-    .filter((marker) => /^[+-]?\d+(?:[.,]\d+)?$/.test(marker))
-    .map((marker) => Number(marker.replace(",", ".")));
+  constructor(given: readonly string[] = defaultMissing) {
+    const markers = ["", ...given.map((marker) => marker.trim())];
+    this.#markers = new Set(markers);
+    this.#longest = markers.reduce((most, { length }) => Math.max(most, length), 0);
+    this.values = markers
+      .filter((marker) => /^[+-]?\d+(?:[.,]\d+)?$/.test(marker))
+      .map((marker) => Number(marker.replace(",", ".")));
+  }
+
+  has(text: string): boolean {
+    return text.length <= this.#longest && this.#markers.has(text);
+  }
 }
 
 export function blankMissingValues(data: Float64Array, markers: readonly number[]): void {

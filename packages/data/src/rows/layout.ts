@@ -1,6 +1,6 @@
 // Finds the delimiter, and the line where the table starts, from the top of the file.
 import { countOf, describeValue } from "@ml/core/authoring";
-import { missingMarkers } from "../columns/missing.js";
+import { MissingMarkers } from "../columns/missing.js";
 import { parseNumber } from "../columns/numbers.js";
 import { USUAL_DELIMITERS } from "../delimiters.js";
 import { hasHeaderRow, type ReadSettings } from "../readOptions.js";
@@ -70,7 +70,7 @@ function delimiterOfOneColumn(sample: string, settings: ReadSettings): string {
     .split(LINE_BREAK)
     .slice(1)
     .map((cell) => cell.trim());
-  const missing = missingMarkers(settings.missing);
+  const missing = new MissingMarkers(settings.missing);
   const hasDecimalCommas =
     cells.some((cell) => cell.includes(",")) &&
     cells.every((cell) => missing.has(cell) || parseNumber(cell, ","));

@@ -17,5 +17,7 @@ export function offsetAfterLines(text: string, count: number): number {
 }
 
 export function isBlank(cell: string): boolean {
-  return cell.trim() === "";
+  // Most cells start with a visible character of ASCII.
+  const first = cell === "" ? 0 : cell.charCodeAt(0);
+  return !(first > 32 && first < 127) && cell.trim() === "";
 }

@@ -62,7 +62,7 @@ export function normalize(text: string, { delimiter, quotes }: Dialect, onFault:
   const isPadding = (character: string) =>
     character !== delimiter && (character === " " || character === "\t" || character === "\u00a0");
   const rewriter = new Rewriter(text);
-  const hasReturns = text.includes("\r");
+  const hasReturns = quotes && text.includes("\r");
 
   let to = 0;
   for (let opening = quotes ? text.indexOf('"') : -1; opening >= 0; opening = text.indexOf('"', to)) {

@@ -37,9 +37,9 @@ export class Records {
     private readonly linesAbove: number,
     onFault: QuoteFaultHandler,
   ) {
-    this.#text = normalize(text, dialect, onFault);
     this.#hasQuotes = dialect.quotes && text.includes('"');
-    this.#hasReturns = this.#text.includes("\r");
+    this.#text = normalize(text, { ...dialect, quotes: this.#hasQuotes }, onFault);
+    this.#hasReturns = this.#hasQuotes && this.#text.includes("\r");
     this.lineCount = 0;
     this.filledLineCount = 0;
     for (let start = 0, end = 0; start < this.#text.length; start = end + 1) {
@@ -83,7 +83,7 @@ export class Records {
   /** Nothing but delimiters and padding. One pair of quotes marks a row of missing values, but quotes around every cell do not. */
   isEmpty(record: CsvRecord): boolean {
     const { cells } = record;
-    if (!cells.every(isBlank)) return false;
+    if (!isBlank(cells[0]) || !cells.every(isBlank)) return false;
     const quoteCount = this.sourceOf(record).split('"').length - 1;
     return quoteCount === 0 || (cells.length > 1 && quoteCount === 2 * cells.length && !cells.some(Boolean));
   }
