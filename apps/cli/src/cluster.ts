@@ -1,12 +1,10 @@
 import { describeClusters, exploreClusters } from "@ml/auto";
-import { type Progress, setThreads } from "@ml/core";
+import type { Progress } from "@ml/core";
 import { countOf } from "@ml/core/authoring";
 import type { ClusterFlags } from "./commands/cluster.js";
-import { carriedColumns, planFromFile, prepareOutputs } from "./exploring.js";
-import { readData } from "./formats/dataFile.js";
-import { inCommandTerms, predictCommand, warn, warningLog } from "./messages.js";
+import { startExploring } from "./exploring.js";
+import { inCommandTerms, predictCommand, warn } from "./messages.js";
 import { modelFileText } from "./modelFile.js";
-import { prepareReport } from "./report.js";
 import { resultsCsv } from "./resultRows.js";
 import { hasLiveLine, notify, printLines, showLiveLine } from "./terminal.js";
 
@@ -46,15 +44,10 @@ function liveProgress(): (progress: Progress) => void {
 
 export async function cluster(dataPath: string, flags: ClusterFlags): Promise<void> {
   const learnerOptions = learnerOptionsOf(flags);
-  const { writeRows, writeModel } = prepareOutputs(dataPath, flags);
   if (flags.carry?.includes("cluster"))
     throw new Error('--carry cannot copy "cluster": the labels have that name.');
-  const writeReport = prepareReport(dataPath, flags);
-  setThreads(flags.threads);
-  const file = await readData(dataPath, flags);
-  const { warnings: readingWarnings, onWarning } = warningLog();
-  const { plan, conventions, emptyRows } = planFromFile(file, flags, onWarning);
-  const carried = carriedColumns(file, flags);
+  const { plan, carried, conventions, emptyRows, readingWarnings, writeRows, writeModel, writeReport } =
+    await startExploring(dataPath, flags);
   const { model, report } = exploreClusters(plan, {
     method: flags.method,
     learnerOptions,

@@ -16,6 +16,7 @@ export interface CsvFlags {
   readonly header?: boolean;
   readonly names?: string;
   readonly skipLines?: number;
+  readonly totalRow?: boolean;
   readonly quotes?: boolean;
   readonly dateOrder?: DateOrder;
   readonly encoding?: string;

@@ -1,12 +1,9 @@
 import { describeExploration, type ExplorationPlan, exploreComponents, mostComponents } from "@ml/auto";
-import { setThreads } from "@ml/core";
 import { countOf, indexes } from "@ml/core/authoring";
 import type { PcaFlags } from "./commands/pca.js";
-import { carriedColumns, planFromFile, prepareOutputs } from "./exploring.js";
-import { readData } from "./formats/dataFile.js";
-import { warn, warningLog } from "./messages.js";
+import { startExploring } from "./exploring.js";
+import { warn } from "./messages.js";
 import { modelFileText } from "./modelFile.js";
-import { prepareReport } from "./report.js";
 import { resultsCsv } from "./resultRows.js";
 import { notify, printLines } from "./terminal.js";
 
@@ -19,13 +16,8 @@ function checkComponents(plan: ExplorationPlan, wanted: number | undefined): voi
 }
 
 export async function findComponents(dataPath: string, flags: PcaFlags): Promise<void> {
-  const { writeRows: writeScores, writeModel } = prepareOutputs(dataPath, flags);
-  const writeReport = prepareReport(dataPath, flags);
-  setThreads(flags.threads);
-  const file = await readData(dataPath, flags);
-  const { warnings: readingWarnings, onWarning } = warningLog();
-  const { plan, conventions, emptyRows } = planFromFile(file, flags, onWarning);
-  const carried = carriedColumns(file, flags);
+  const { plan, carried, conventions, emptyRows, readingWarnings, writeRows, writeModel, writeReport } =
+    await startExploring(dataPath, flags);
   const { X, leftOut, filled } = plan;
   checkComponents(plan, flags.components);
   const { model, nComponents, summarize } = exploreComponents(plan, {
@@ -35,10 +27,10 @@ export async function findComponents(dataPath: string, flags: PcaFlags): Promise
   const warnings = [...plan.warnings, ...model.warnings];
   warnings.forEach(warn);
 
-  if (writeScores) {
+  if (writeRows) {
     const scores = model.transform(X);
     const columns = scores.columnNames.map((name, column) => ({ name, values: scores.column(column) }));
-    writeScores(resultsCsv([...carried, ...columns], emptyRows));
+    writeRows(resultsCsv([...carried, ...columns], emptyRows));
   }
   writeModel?.(modelFileText(model, flags, conventions));
   await writeReport?.(
@@ -55,6 +47,6 @@ export async function findComponents(dataPath: string, flags: PcaFlags): Promise
     const kept = `Kept      ${countOf(nComponents, "component")}, with ${percent}% of the variance`;
     printLines([...describeExploration(plan), kept, "", ...String(shown).split("\n")]);
   }
-  if (writeScores) notify(`Wrote the scores of ${countOf(X.rowCount, "row")} to ${flags.out}`);
+  if (writeRows) notify(`Wrote the scores of ${countOf(X.rowCount, "row")} to ${flags.out}`);
   if (writeModel) notify(`Saved the model to ${flags.save}`);
 }

@@ -26,6 +26,7 @@ export function readTable(file: DataFile, flags: CsvFlags, { types, ...options }
     delimiter,
     decimal,
     skipLines,
+    totalRow: flags.totalRow,
     quotes,
     dateOrder,
     encoding,

@@ -7,6 +7,7 @@ export interface CsvAdvice {
     | "missing"
     | "header"
     | "skipLines"
+    | "totalRow"
     | "quotes"
     | "dateOrder"
     | "encoding";

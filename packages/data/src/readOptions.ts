@@ -35,6 +35,8 @@ export interface ReadCsvOptions {
   readonly header?: boolean | readonly string[];
   /** How many lines precede the table. Default: a title is detected, and skipped with a warning. */
   readonly skipLines?: number;
+  /** Whether the last row is a total, and so no data. Default: a total is detected, and skipped with a warning. */
+  readonly totalRow?: boolean;
   /** `false` reads quotes as ordinary characters. `true` trusts quoted cells that look like several rows. */
   readonly quotes?: boolean;
   /** How to read a date such as 01/02/24. Default: whichever of "dmy" and "mdy" the column proves. */
@@ -78,6 +80,7 @@ export function resolveReadOptions(given: unknown): ReadSettings {
       (value) => typeof value === "boolean" || (isTextList(value) && value.length > 0),
     ),
     skipLines: { ...option.integer(0, { min: 0 }), fallback: undefined },
+    totalRow: { ...option.boolean(false), fallback: undefined },
     quotes: { ...option.boolean(true), fallback: undefined },
     dateOrder: { ...option.oneOf("dmy", ["dmy", "mdy", "ymd"]), fallback: undefined },
     encoding: option.custom("utf-8", "the name of an encoding", (value) => typeof value === "string"),

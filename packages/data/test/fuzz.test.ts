@@ -86,6 +86,37 @@ it("reads a plain number as the language does, and as it reads a formatted one",
   );
 });
 
+it("rounds long numbers as the language does, also halfway between two doubles", () => {
+  const doubles = fc.double({ min: 1e-6, max: 1e14, noNaN: true });
+  fc.assert(
+    fc.property(doubles, fc.integer({ min: 15, max: 28 }), (value, digits) => {
+      for (const text of [value.toPrecision(digits), (-value).toExponential(digits), `  ${value}`])
+        expect(parsePlainNumber(text, ".")).toBe(Number(text));
+    }),
+    { ...RUNS, numRuns: 3000 },
+  );
+  // Between 2⁵⁰ and 2⁵¹ doubles are a quarter apart.
+  for (const fraction of ["125", "375", "1250001", "1249999", "625", "875"]) {
+    const text = `1234567890123456.${fraction}`;
+    expect(parsePlainNumber(text, ".")).toBe(Number(text));
+  }
+});
+
+it.each([[["a", "b", "ab", "é", "\uffee"]], [["a", "\uffee", "😀"]]])(
+  "sorts thousands of levels made of %j by their code points",
+  (units) => {
+    const cells = fc.sample(fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength: 12 }), {
+      seed: 1,
+      numRuns: 4000,
+    });
+    const { table } = read(`v\n${cells.join("\n")}\n`);
+    const byBytes = [...new Set(cells)].sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
+    expect(byBytes.length).toBeGreaterThan(1000);
+    expect(table.columns[0].levels).toEqual(byBytes);
+    expect([...table.column("v")]).toEqual(cells);
+  },
+);
+
 const LOCALES = fc.constantFrom("en-US", "en-GB", "en-IN", "de-DE", "de-CH", "fr-FR", "fr-CH");
 
 it("reads the amounts that Intl writes", () => {

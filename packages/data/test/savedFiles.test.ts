@@ -16,7 +16,9 @@ it.each(readdirSync(folder))("reads the file that a program saved: %s", (name) =
   const { table, records, warnings } = read(readFileSync(new URL(name, folder)));
   expect(records).toMatchObject(SALES);
   expect(table.select("paid").columns[0].levels).toHaveLength(2);
-  expect(warnings).toEqual(name.startsWith("libreoffice") ? [expect.stringContaining("for a title")] : []);
+  // The British format has two digits for the year.
+  const expected = [name.startsWith("libreoffice") && "for a title", name.includes("en-GB") && "year last"];
+  expect(warnings).toEqual(expected.flatMap((words) => (words ? expect.stringContaining(words) : [])));
 });
 
 it("reads a file with every blemish at once", () => {

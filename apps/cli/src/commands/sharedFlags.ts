@@ -28,6 +28,8 @@ export function withSharedFlags(command: Command): Command {
     .option("--no-header", "the first row is data; columns are x0, x1, ...")
     .option("--names <a,b,...>", "the names for a file without a header")
     .option("--skip-lines <count>", "the number of lines above the table", wholeNumber(0, Infinity))
+    .option("--total-row", "the last row is a total, and no data")
+    .option("--no-total-row", "the last row is data, even if it looks like a total")
     .option("--quotes", "trust quoted cells that span lines")
     .option("--no-quotes", "read quotes as ordinary characters")
     .option("--encoding <name>", "such as windows-1252 or utf-16le (default: utf-8)");

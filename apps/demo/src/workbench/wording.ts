@@ -25,6 +25,7 @@ export const READING_LABELS = {
   quotes: "Quotes",
   encoding: "Encoding",
   skipLines: "Lines to skip",
+  totalRow: "Last row",
   missing: "Also missing",
 };
 
@@ -32,6 +33,7 @@ export const READING_LABELS = {
 export const READING_SWITCHES = {
   header: { names: true, data: false },
   quotes: { trusted: true, ordinary: false },
+  totalRow: { total: true, data: false },
 };
 
 /** An option of the reader as the control that sets it. */
@@ -39,7 +41,10 @@ export function spellAsControl({ option, value, column }: CsvAdvice): string {
   if (option === "types") return `the type ${value} for ${JSON.stringify(column)}`;
   const control = `the reading option ${READING_LABELS[option]}`;
   if (value === undefined) return control;
-  const choices = option === "header" || option === "quotes" ? Object.entries(READING_SWITCHES[option]) : [];
+  const choices =
+    option === "header" || option === "quotes" || option === "totalRow"
+      ? Object.entries(READING_SWITCHES[option])
+      : [];
   return `${control}: ${JSON.stringify(choices.find(([, meaning]) => meaning === value)?.[0] ?? value)}`;
 }
 

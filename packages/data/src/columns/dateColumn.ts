@@ -16,6 +16,8 @@ export interface OrderEvidence {
 
 type DateStyle = Pick<ColumnConventions, "dateOrder" | "dateSeparator">;
 
+const DAY = 86_400_000;
+
 const ORDER_NAMES = { dmy: "day first", mdy: "month first", ymd: "year first" };
 
 /** A column of text that is to be read as dates. */
@@ -53,9 +55,25 @@ export class DateColumn {
       const source = given ? "that was given" : "of the column's other dates";
       throw new Error(`${column.locate(entry)} does not fit the date order ${source}, "${order ?? "dmy"}".`);
     });
+    if (!given) this.#checkYearFirst(order ?? "dmy", evidence);
     this.#checkCentury(order ?? "dmy", evidence.settings);
     const { dateSeparator } = this.proven;
     return order && dateSeparator ? { data, dateOrder: order, dateSeparator } : { data };
+  }
+
+  /** 31/01/24 is also a day of 2031, and nothing in such a column can rule that out. */
+  #checkYearFirst(order: DateOrder, { settings, earlier }: OrderEvidence): void {
+    const { dateSeparator } = this.proven;
+    if (order === "ymd" || (earlier?.dateOrder === order && earlier.dateSeparator === dateSeparator)) return;
+    const differing = this.#unordered.find(({ date }) => timeOf(date, "ymd") !== timeOf(date, order));
+    if (!differing || !this.#fitsYearFirst()) return;
+    // With points, the year is rarely first.
+    if (dateSeparator === "." && !this.#looksYearFirst()) return;
+    const spell = (value: DateOrder) => settings.spellOption({ option: "dateOrder", value });
+    settings.onWarning(
+      `${this.column.locate(differing.entry)} is read with the year last. ` +
+        `Pass ${spell(order)} to confirm this, or ${spell("ymd")} if the year comes first.`,
+    );
   }
 
   #checkCentury(order: DateOrder, { onWarning }: ReadSettings): void {
@@ -74,11 +92,24 @@ export class DateColumn {
     return this.#unordered.every(({ date }) => fitsOrder(date, order));
   }
 
-  /** In 24-01-31 and 24-02-15 the first number varies less than the last, as a year does. */
-  #mayStartWithYear(): boolean {
+  #fitsYearFirst(): boolean {
+    return this.#unordered.every(({ date }) => date.parts.first?.length === 2 && fitsOrder(date, "ymd"));
+  }
+
+  /**
+   * In 24-01-31 and 24-02-15 the first number varies less than the last, as a year does. In 23-12-31 and 24-06-30
+   * the last is always the month's last day.
+   */
+  #looksYearFirst(): boolean {
+    if (this.#unordered.length === 0 || !this.#fitsYearFirst()) return false;
     const variety = (part: string) => new Set(this.#unordered.map(({ date }) => date.parts[part])).size;
-    const hasPoints = this.#unordered[0]?.date.parts.separator === ".";
-    return !hasPoints && this.#fitsAll("ymd") && variety("first") < variety("third");
+    const endsMonth = (date: WrittenDate) =>
+      new Date(timeOf({ ...date, time: DAY }, "ymd")).getUTCDate() === 1;
+    return variety("first") < variety("third") || this.#unordered.every(({ date }) => endsMonth(date));
+  }
+
+  #mayStartWithYear(): boolean {
+    return this.#unordered[0]?.date.parts.separator !== "." && this.#looksYearFirst();
   }
 
   /** Undefined if the order makes no difference. Throws if it does, and nothing tells it. */

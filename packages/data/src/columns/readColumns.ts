@@ -3,6 +3,7 @@ import { columnInfo } from "@ml/core/authoring";
 import { type ColumnConventions, conventionsByColumn, type DecimalMark } from "../conventions.js";
 import { type DeclaredType, declaredTypes, type ReadSettings } from "../readOptions.js";
 import type { Sheet } from "../rows/sheet.js";
+import { endsWithSums } from "../rows/totalRow.js";
 import { toCategories } from "./categoryColumn.js";
 import { DateColumn, type OrderEvidence } from "./dateColumn.js";
 import { isMarkSettled, type MarkEvidence, markProvenBy } from "./decimalMark.js";
@@ -10,7 +11,6 @@ import { GatheredColumns } from "./gatheredColumns.js";
 import { inferType } from "./inferType.js";
 import { blankMissingValues } from "./missing.js";
 import { compareUnits, toNumbers } from "./numberColumn.js";
-import { endsWithSums } from "./totalRow.js";
 
 /** A column as a table stores it, and how the file wrote it. */
 export interface ReadColumn {

@@ -43,7 +43,7 @@ function swap(order: Int32Array, units: Int32Array, a: number, b: number): void 
 
 /** The indexes of some texts, in the order of `compareLabels`. */
 export function sortedOrder(texts: readonly string[]): Int32Array {
-  const order = Int32Array.from(indexes(texts.length));
+  const order = indexes(texts.length);
   if (texts.length > FEW) {
     sortByCodeUnits(texts, order);
     // Code units and code points are in the same order but for surrogates.

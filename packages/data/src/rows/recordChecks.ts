@@ -2,12 +2,9 @@ import { countOf, describeValue } from "@ml/core/authoring";
 import type { CsvAdvice } from "../advice.js";
 import { isNumber } from "../columns/numbers.js";
 import type { ReadSettings } from "../readOptions.js";
-import { isBlank } from "./lines.js";
 import type { CsvRecord, Records } from "./records.js";
 import { swallowedRows } from "./strayQuotes.js";
-
-const TOTAL =
-  /^\s*(?:(?:grand |sub)?totals?|sum|total général|somme|summe|gesamt(?:summe|ergebnis)?|ergebnis)\s*:?\s*$/i;
+import { isTotalRow, totalLabelColumn } from "./totalRow.js";
 
 /** The error for a quote that opens a cell. The next quote, if there is one, is on `closingLine`. */
 export function quoteError(
@@ -50,13 +47,28 @@ export class RecordChecks {
     );
   }
 
+  /** Where the rows end: before a closing total, if there is one. */
+  findBodyEnd(bodyOffset: number): number {
+    const { totalRow } = this.settings;
+    if (totalRow === false) return Infinity;
+    const last = totalRow ? this.records.lastFrom(bodyOffset) : this.records.lastLineFrom(bodyOffset);
+    if (!last || totalRow) return last?.start ?? Infinity;
+    if (!isTotalRow(last, this.records, bodyOffset)) return Infinity;
+    this.warn(last, `the last row is a total, and is skipped. ${this.#totalAdvice()}`);
+    return last.start;
+  }
+
   checkLastRow(record: CsvRecord): void {
-    const label = record.cells.find((cell) => !isBlank(cell)) ?? "";
-    if (record.cells.length > 1 && TOTAL.test(label)) this.warnOfTotal(record);
+    if (totalLabelColumn(record) >= 0) this.warnOfTotal(record);
   }
 
   warnOfTotal(record: Pick<CsvRecord, "start">): void {
-    this.warn(record, "the last row looks like a total, and is read as data. Remove it if it is one.");
+    if (this.settings.totalRow !== undefined) return;
+    this.warn(record, `the last row looks like a total, and is read as data. ${this.#totalAdvice()}`);
+  }
+
+  #totalAdvice(): string {
+    return `Pass ${this.#spell("totalRow", true)} if it is one, or ${this.#spell("totalRow", false)} if it is data.`;
   }
 
   checkQuotes(record: CsvRecord): void {

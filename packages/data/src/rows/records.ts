@@ -80,6 +80,24 @@ export class Records {
     return first;
   }
 
+  /** The last record from an offset on that is not empty. */
+  lastFrom(offset: number): CsvRecord | undefined {
+    let last: CsvRecord | undefined;
+    this.forEach(offset, (record) => {
+      if (!this.isEmpty(record)) last = record;
+      return true;
+    });
+    return last;
+  }
+
+  /** The last line with any content, as a record. It takes no pass over the file, but may be the end of a quoted cell. */
+  lastLineFrom(offset: number): CsvRecord | undefined {
+    const filler = ` \t\n"${this.dialect.delimiter}`;
+    let place = this.#text.length - 1;
+    while (place >= offset && filler.includes(this.#text[place])) place--;
+    return place < offset ? undefined : this.firstFrom(this.#text.lastIndexOf("\n", place) + 1);
+  }
+
   /** Nothing but delimiters and padding. One pair of quotes marks a row of missing values, but quotes around every cell do not. */
   isEmpty(record: CsvRecord): boolean {
     const { cells } = record;

@@ -26,6 +26,7 @@ export class Sheet {
   readonly #records: Records;
   readonly #checks: RecordChecks;
   readonly #bodyOffset: number;
+  readonly #bodyEnd: number;
   /** The number of cells in the first row. */
   readonly #firstWidth: number;
   readonly #rowOffsets: Int32Array;
@@ -50,6 +51,8 @@ export class Sheet {
     if (hasHeaderRow(settings)) this.header = this.#readHeader(first, firstRow);
     else this.header = Array.isArray(settings.header) ? settings.header : first.cells.map(() => "");
     this.names = columnNames(this.header, settings.onWarning);
+
+    this.#bodyEnd = this.#checks.findBodyEnd(this.#bodyOffset);
 
     const width = this.header.length;
     this.rowCapacity = width === 1 ? records.lineCount : records.filledLineCount;
@@ -93,6 +96,7 @@ export class Sheet {
       }
     };
     this.#records.forEach(this.#bodyOffset, (record) => {
+      if (record.start >= this.#bodyEnd) return false;
       if (!this.#records.isEmpty(record)) {
         if (gap) closeGap(gap);
         this.#checkRow(record);

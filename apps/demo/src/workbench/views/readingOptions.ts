@@ -27,6 +27,7 @@ export function readingOptions(): Control<ReadingOptions> {
     decimal: detected(LABELS.decimal, { "point (.)": ".", "comma (,)": "," }),
     dateOrder: detected(LABELS.dateOrder, { dmy: "dmy", mdy: "mdy", ymd: "ymd" }),
     header: detected(LABELS.header, SWITCHES.header),
+    totalRow: detected(LABELS.totalRow, SWITCHES.totalRow),
     quotes: detected(LABELS.quotes, SWITCHES.quotes),
     encoding: select<string>(LABELS.encoding, ENCODINGS),
     skipLines: textInput(LABELS.skipLines, { type: "number", min: 0, placeholder: "detect" }),
@@ -41,7 +42,8 @@ export function readingOptions(): Control<ReadingOptions> {
       h("div", { class: "controls" }, fields),
     ),
     get value() {
-      const { delimiter, decimal, dateOrder, header, quotes, encoding, skipLines, missing } = controls;
+      const { delimiter, decimal, dateOrder, header, totalRow, quotes, encoding, skipLines, missing } =
+        controls;
       const markers = missing.value
         .split(";")
         .map((cell) => cell.trim())
@@ -51,6 +53,7 @@ export function readingOptions(): Control<ReadingOptions> {
         decimal: decimal.value,
         dateOrder: dateOrder.value,
         header: header.value,
+        totalRow: totalRow.value,
         quotes: quotes.value,
         encoding: encoding.value === ENCODINGS[0] ? undefined : encoding.value,
         skipLines: skipLines.value === "" ? undefined : Number(skipLines.value),
