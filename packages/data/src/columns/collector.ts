@@ -1,6 +1,7 @@
 import { describeValue, MAX_LEVELS, requireAtMost, requireHeap, SMALL_HEAP_BYTES } from "@ml/core/authoring";
 import type { DecimalMark } from "../conventions.js";
 import type { DeclaredType } from "../readOptions.js";
+import type { RowBatch } from "../rows/sheet.js";
 import { DistinctCells } from "./distinctCells.js";
 import type { MissingMarkers } from "./missing.js";
 import { couldBeThousands } from "./numbers.js";
@@ -65,10 +66,12 @@ export class Collector {
     return this.#markCode !== NO_MARK;
   }
 
-  add(cell: string, row: number): void {
-    if (this.holds === "numbers") this.#addNumber(cell, row);
-    else if (this.holds === "text") this.values[row] = this.#codeOf(cell);
-    else if (this.holds === "times") this.#addTime(cell, row);
+  /** Each form takes cells until it gives the column up to the next. */
+  add(batch: RowBatch): void {
+    let row = 0;
+    if (this.holds === "numbers") row = this.#addNumbers(batch);
+    if (this.holds === "times") row = this.#addTimes(batch, row);
+    if (this.holds === "text") this.#addTexts(batch, row);
   }
 
   /** The cell of each code. */
@@ -78,38 +81,55 @@ export class Collector {
     return cells;
   }
 
-  #addNumber(cell: string, row: number): void {
-    const value = scanNumber(cell, this.#markCode);
-    this.values[row] = value;
-    if (!Number.isNaN(value)) this.#hasValues = true;
-    else if (cell !== "") this.#addUnusualNumber(cell, row);
+  /** Gives the batch's first row that it did not take. */
+  #addNumbers({ rows, first }: RowBatch): number {
+    const { values, column } = this;
+    for (let row = 0; row < rows.length; row++) {
+      const cell = rows[row][column];
+      const value = scanNumber(cell, this.#markCode);
+      values[first + row] = value;
+      if (!Number.isNaN(value)) this.#hasValues = true;
+      else if (cell !== "" && !this.#addUnusualNumber(cell.trim(), first + row)) return row;
+    }
+    return rows.length;
   }
 
-  #addUnusualNumber(cell: string, row: number): void {
-    const text = cell.trim();
+  #addUnusualNumber(text: string, row: number): boolean {
     this.values[row] = parsePlainNumber(text, this.mark ?? (text.includes(",") ? "," : "."));
     if (!Number.isNaN(this.values[row])) {
       if (!this.isMarkProven) this.#noteMark(text);
       this.#hasValues = true;
     } else if (!this.shared.missing.has(text)) {
-      this.#giveUp(this.type === undefined ? "times" : "text", cell, row);
+      this.#giveUp(this.type === undefined ? "times" : "text", row);
     }
+    return this.holds === "numbers";
   }
 
-  #addTime(cell: string, row: number): void {
-    const text = cell.trim();
-    const isMissing = this.shared.missing.has(text);
-    this.values[row] = isMissing ? Number.NaN : parsePlainTime(text);
-    if (isMissing) return;
-    if (Number.isNaN(this.values[row])) this.#giveUp("text", cell, row);
-    else this.#hasValues = true;
+  #addTimes({ rows, first }: RowBatch, start: number): number {
+    for (let row = start; row < rows.length; row++) {
+      const text = rows[row][this.column].trim();
+      const isMissing = this.shared.missing.has(text);
+      const time = isMissing ? Number.NaN : parsePlainTime(text);
+      this.values[first + row] = time;
+      if (!Number.isNaN(time)) this.#hasValues = true;
+      else if (!isMissing) {
+        this.#giveUp("text", first + row);
+        return row;
+      }
+    }
+    return rows.length;
+  }
+
+  #addTexts({ rows, first }: RowBatch, start: number): void {
+    const { values, column } = this;
+    const distinct = this.#distinctCells();
+    for (let row = start; row < rows.length; row++) values[first + row] = distinct.codeOf(rows[row][column]);
   }
 
   /** While every cell so far is missing, the column can go on in another form. */
-  #giveUp(next: "times" | "text", cell: string, row: number): void {
+  #giveUp(next: "times" | "text", row: number): void {
     this.holds = this.#hasValues ? "mixed" : next;
-    if (this.holds === "text" && row > 0) this.values.fill(this.#codeOf(""), 0, row);
-    this.add(cell, row);
+    if (this.holds === "text" && row > 0) this.values.fill(this.#distinctCells().codeOf(""), 0, row);
   }
 
   #noteMark(text: string): void {
@@ -119,13 +139,8 @@ export class Collector {
     if (!couldBeThousands(text)) this.#markCode = mark.charCodeAt(0);
   }
 
-  #codeOf(cell: string): number {
-    this.#distinct ??= this.#startDistinctCells();
-    return this.#distinct.codeOf(cell);
-  }
-
-  #startDistinctCells(): DistinctCells {
-    return new DistinctCells((cell, code) => {
+  #distinctCells(): DistinctCells {
+    this.#distinct ??= new DistinctCells((cell, code) => {
       if (code === MAX_LEVELS)
         requireAtMost(
           code + 1,
@@ -135,5 +150,6 @@ export class Collector {
         );
       this.shared.admit(cell);
     });
+    return this.#distinct;
   }
 }

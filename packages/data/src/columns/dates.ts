@@ -135,5 +135,5 @@ const RESEMBLANCES = [
 ];
 
 export function resemblesDate(text: string): boolean {
-  return RESEMBLANCES.some((pattern) => pattern.test(text));
+  return /\d/.test(text) && RESEMBLANCES.some((pattern) => pattern.test(text));
 }

@@ -56,11 +56,8 @@ export class GatheredColumns {
   }
 
   #collect(collectors: readonly Collector[]): number {
-    return this.sheet.forEachRow((cells, row) => {
-      for (let place = 0; place < collectors.length; place++) {
-        const collector = collectors[place];
-        collector.add(cells[collector.column], row);
-      }
+    return this.sheet.forEachBatch((batch) => {
+      for (const collector of collectors) collector.add(batch);
     });
   }
 

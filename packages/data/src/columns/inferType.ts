@@ -11,9 +11,12 @@ const FEW_WORDS = 10;
 
 const NUMBER_LIKE = /^[+-]?(?:inf|infinity|∞|0x[\da-f]+|[\d.]+e\+?\d{3,})$/i;
 const VERSION_NUMBER = /^(?:\d\.\d\d?|\d\d\.\d)\.\d\d$/;
-/** Every number and date has a digit within its first words, or is a dash beside a currency. */
-const MAY_BE_VALUE = /^(?:\D{0,24}\d|[-−–]|.{1,20}[-−–]$)/;
 const MEASUREMENT = /^-?\d[\d.,]*\s?(?<unit>[\p{L}°][\p{L}/²³]{0,5})$/u;
+
+/** Every number and date has a digit within its first words, or is a dash beside a currency. */
+function mayBeValue(text: string): boolean {
+  return /\d/.test(text.slice(0, 25)) || /^[-−–]/.test(text) || (text.length <= 21 && /[-−–]$/.test(text));
+}
 
 const cellCount = (entries: readonly Entry[]) => entries.reduce((total, { count }) => total + count, 0);
 
@@ -44,7 +47,7 @@ export function inferType(column: TextColumn, { dateOrder, onWarning }: ReadSett
   const numbers: Entry[] = [];
   const dates: Entry[] = [];
   for (const entry of column.entries) {
-    if (!MAY_BE_VALUE.test(entry.text)) continue;
+    if (!mayBeValue(entry.text)) continue;
     if (isNumber(entry.text)) numbers.push(entry);
     else if (isDate(entry.text, dateOrder)) dates.push(entry);
   }

@@ -36,7 +36,8 @@ const DIGITS: Readonly<Record<DecimalMark, RegExp>> = {
 
 /** A number's digits and marks, apart from what surrounds them. */
 function splitNumber(text: string): { isNegative: boolean; digits: string; unit: string } | undefined {
-  if (text.length > LONGEST_VALUE) return undefined;
+  // Words are spared the large patterns, which take a millisecond to compile.
+  if (text.length > LONGEST_VALUE || !/[\d\-−–]/.test(text)) return undefined;
   const parts = SIGN_AND_UNIT.exec(text.includes("(") ? text.replace(ACCOUNTING_NEGATIVE, "-$1$2$3") : text);
   if (!parts) return ACCOUNTING_ZERO.test(text) ? { isNegative: false, digits: "0", unit: "" } : undefined;
   const [, sign, before, innerSign, digits, after] = parts;
@@ -72,6 +73,7 @@ function fittingMarks(text: string): { point: boolean; comma: boolean } | undefi
 
 /** Whether the text is a number with either decimal mark. */
 export function isNumber(text: string): boolean {
+  if (/^-?\d{1,15}(?:\.\d+)?$/.test(text) && text.length <= LONGEST_VALUE) return true;
   const marks = fittingMarks(text);
   if (!marks?.point && !marks?.comma) return false;
   return !/e/i.test(text) || parseNumber(text, marks.point ? "." : ",") !== undefined;

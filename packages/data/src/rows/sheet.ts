@@ -7,6 +7,17 @@ import type { Dialect } from "./normalize.js";
 import { quoteError, RecordChecks } from "./recordChecks.js";
 import { type CsvRecord, Records } from "./records.js";
 
+/** Consecutive rows, each with a cell for every column. */
+export interface RowBatch {
+  readonly rows: readonly (readonly string[])[];
+  /** The index of the first of them. */
+  readonly first: number;
+}
+
+/** A batch stays in the cache, and has enough rows to fill a cache line of each column. */
+const CELLS_PER_BATCH = 2048;
+const FEWEST_ROWS_PER_BATCH = 8;
+
 /** A run of empty records, which count only once a row follows them. */
 interface Gap {
   readonly first: CsvRecord;
@@ -72,16 +83,28 @@ export class Sheet {
     this.#checks.warnOfTotal({ start: this.#rowOffsets[row] });
   }
 
-  /** Visits the rows, each with a cell for every column, and returns how many there are. */
-  forEachRow(visit: (cells: readonly string[], row: number) => void): number {
+  /** Visits the rows a few at a time, so that each column can be read by a loop of its own. Returns their number. */
+  forEachBatch(visit: (batch: RowBatch) => void): number {
+    const size = Math.max(FEWEST_ROWS_PER_BATCH, Math.ceil(CELLS_PER_BATCH / this.header.length));
+    let batch = { rows: [] as string[][], first: 0 };
+    const rowCount = this.#forEachRow((cells) => {
+      if (batch.rows.push(cells) < size) return;
+      visit(batch);
+      batch = { rows: [], first: batch.first + size };
+    });
+    visit(batch);
+    return rowCount;
+  }
+
+  #forEachRow(visit: (cells: string[]) => void): number {
     const width = this.header.length;
     let rowCount = 0;
     let gap: Gap | undefined;
     let last: CsvRecord | undefined;
     this.emptyRows = [];
     const addRow = ({ cells, start }: CsvRecord) => {
-      this.#rowOffsets[rowCount] = start;
-      visit(cells, rowCount++);
+      this.#rowOffsets[rowCount++] = start;
+      visit(cells);
     };
     const closeGap = ({ first, length }: Gap) => {
       this.#checks.warn(
