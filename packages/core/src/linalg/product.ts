@@ -1,10 +1,10 @@
-// Dense products. Each cell is summed in an order that depends only on the inner dimension, so a
-// row of the result is the same whatever the other rows, and whatever the number of threads.
+// Dense products. The order in which a cell is summed depends on the operands' shapes, and not on the threads.
 
 import {
   BLOCK_ROWS,
   Lines,
   multiplyBlock,
+  multiplyFewRows,
   ProductJob,
   packSharedPanels,
   SLAB_DEPTH,
@@ -19,7 +19,11 @@ import { Dense } from "./dense.js";
 /** The rough cost of one multiplication and addition in a tile. */
 export const NANOSECONDS_PER_PRODUCT = 0.1;
 
+const TASKS_PER_THREAD = 4;
 const MOST_BLOCK_COLUMNS = 512;
+const MOST_COLUMNS_OF_FEW_ROWS = 2048;
+/** So many cells of a left operand with few rows stay in the second-level cache. */
+const FEW_ROWS_CELLS = 2 ** 15;
 
 /** Rounds a count up to a whole number of tiles. */
 export function padToTiles(count: number): number {
@@ -44,23 +48,21 @@ export function multiply(left: Dense, right: Dense, out: Dense, options: Product
   withArena((arena) => {
     const job = describeProduct(arena, left, right, out, options);
     const tasks = Math.ceil(rowCount / BLOCK_ROWS) * Math.ceil(columnCount / job.blockColumns);
-    // With few rows, only one task reads each panel of the right operand, so it can stay in that core's cache.
-    const sharesPanels = rowCount > BLOCK_ROWS;
-    const step = sharesPanels ? Math.min(SLAB_DEPTH, inner) : inner;
-    if (sharesPanels)
-      job.sharedPanels = arena.allocate(Float64Array, step * padToTiles(columnCount), UNCLEARED);
+    const { hasFewRows } = job;
+    const sharedLines = padToTiles(hasFewRows ? rowCount : columnCount);
+    const step = Math.min(inner, hasFewRows ? Math.floor(FEW_ROWS_CELLS / sharedLines) : SLAB_DEPTH);
+    job.sharedPanels = arena.allocate(Float64Array, step * sharedLines, UNCLEARED);
 
     for (let start = 0; start < inner; start += step) {
       const depth = Math.min(step, inner - start);
       job.start = start;
       job.end = start + depth;
-      if (sharesPanels)
-        arena.run(packSharedPanels, job, {
-          tasks: Math.ceil(columnCount / STRIPE),
-          nanoseconds: depth * columnCount,
-        });
+      arena.run(packSharedPanels, job, {
+        tasks: Math.ceil(sharedLines / (hasFewRows ? TILE : STRIPE)),
+        nanoseconds: depth * sharedLines,
+      });
       const nanoseconds = depth * (rowCount + columnCount * (1 + rowCount * NANOSECONDS_PER_PRODUCT));
-      arena.run(multiplyBlock, job, { tasks, nanoseconds });
+      arena.run(hasFewRows ? multiplyFewRows : multiplyBlock, job, { tasks, nanoseconds });
     }
   });
 }
@@ -76,13 +78,14 @@ function describeProduct(
   out: Dense,
   options: ProductOptions,
 ): ProductJob {
-  const scratchLength = TILE * TILE + (TILE + BLOCK_ROWS) * Math.min(SLAB_DEPTH, left.columnCount);
+  const scratchLength = TILE * TILE + BLOCK_ROWS * Math.min(SLAB_DEPTH, left.columnCount);
   return arena.struct(ProductJob, {
     left: linesOf(arena, left),
     right: linesOf(arena, right.transposed),
     out: out.cells,
     outStride: out.rowStride,
     factor: options.factor ?? 1,
+    hasFewRows: left.rowCount <= BLOCK_ROWS,
     blockColumns: blockColumnsFor(out, arena.threadCount),
     overwrites: !options.accumulate,
     lowerOnly: options.lowerOnly ?? false,
@@ -93,8 +96,11 @@ function describeProduct(
 
 /** Narrow enough to give each thread a few blocks. No result depends on it. */
 function blockColumnsFor({ rowCount, columnCount }: Dense, threadCount: number): number {
-  const blocksAcross = Math.ceil((4 * threadCount) / Math.ceil(rowCount / BLOCK_ROWS));
-  return Math.min(MOST_BLOCK_COLUMNS, roundUp(columnCount / blocksAcross, STRIPE));
+  const blocksAcross = Math.ceil((TASKS_PER_THREAD * threadCount) / Math.ceil(rowCount / BLOCK_ROWS));
+  return Math.min(
+    rowCount > BLOCK_ROWS ? MOST_BLOCK_COLUMNS : MOST_COLUMNS_OF_FEW_ROWS,
+    roundUp(columnCount / blocksAcross, TILE),
+  );
 }
 
 function requireConformable(left: Dense, right: Dense, out: Dense): void {
