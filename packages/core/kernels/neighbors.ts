@@ -2,6 +2,7 @@ export { cutStrips, SUM_BLOCK_ROWS, sumDistances } from "./neighbors/distanceSum
 export { COSINE, EUCLIDEAN, MANHATTAN } from "./neighbors/distances";
 export { BALL_RADIUS, BOX_RADIUS, PANEL_ROWS } from "./neighbors/grid";
 export { growTree, LEAF_ROWS, MAX_SAMPLE, NODE_WORDS } from "./neighbors/growTree";
+export { askMissed, askOfSample, askWithinGuess } from "./neighbors/guess";
 export { TOUCH_BYTES, touchPages } from "./neighbors/pages";
 export { PRODUCT_STEP } from "./neighbors/productSums";
 export {
@@ -13,7 +14,7 @@ export {
   TASK_QUERIES,
   WITHIN,
 } from "./neighbors/query";
-export { SCAN_SCRATCH, scanRows, snapChunk } from "./neighbors/scan";
+export { absorbStandIns, SCAN_SCRATCH, scanRows, snapChunk } from "./neighbors/scan";
 export { searchTree } from "./neighbors/searchTree";
 export { offerPairs } from "./neighbors/shortlist";
 export { TILE_QUERIES } from "./neighbors/tile";

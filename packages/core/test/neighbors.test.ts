@@ -204,9 +204,38 @@ test("a lone query that threads share gives the same answer as on one", () => {
   );
   const [alone, shared] = [1, 3].map((threads) => {
     setThreads(threads);
-    return JSON.stringify(queries.map((query) => index.nearest(query, 4)));
+    // Some of these radii hold more rows than the first search has slots.
+    const answer = (query: (typeof queries)[0], place: number) =>
+      place % 4 === 0 ? index.within(query, place % 8 ? 2.5 : 2.9) : index.nearest(query, place % 2 ? 4 : 40);
+    return JSON.stringify(queries.map(answer));
   });
   expect(shared).toBe(alone);
+});
+
+// The first rows are in the sample, so in sorted data a query near them gets too short a guess.
+test.each(["normal", "sorted", "few values"])("many neighbours among many %s rows are exact", (kind) => {
+  const random = seededRandom(5);
+  const rows = Array.from({ length: 17_000 }, (_, row) =>
+    [0, 1, 2].map((column) => CELLS[kind](random, row, column)),
+  );
+  const queries = [rows[3], rows[9000], [0.5, 0.5, 1e3], rows[16_999]];
+  for (const metric of ["euclidean", "manhattan"] as const) {
+    const index = new NeighborIndex(Float64Array.from(rows.flat()), 3, metric, "brute");
+    const expected = queries.flatMap((query) => bruteForce(metric, rows, query).slice(0, 60));
+    expect(listed(index.nearest(sourceOf(queries), 60))).toEqual(expected);
+  }
+});
+
+test("Manhattan distance is exact where a query's sum on the grid could overflow", () => {
+  const width = 150_000;
+  const constantRows = (cells: number[]) => cells.map((cell) => new Array<number>(width).fill(cell));
+  const index = new NeighborIndex(
+    Float64Array.from(constantRows([0, 1, 2]).flat()),
+    width,
+    "manhattan",
+    "brute",
+  );
+  expect([...index.nearest(sourceOf(constantRows([1e9, -1e9])), 2).rows]).toEqual([2, 1, 0, 1]);
 });
 
 test("indexes that evict each other from the arena still answer rightly", () => {

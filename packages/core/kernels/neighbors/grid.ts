@@ -15,6 +15,9 @@ export const PANEL_ROWS: i32 = 8;
 export const BALL_RADIUS: f64 = 32000;
 /** Keeps the sum or difference of two cells within 16 bits. */
 export const BOX_RADIUS: f64 = 16000;
+/** Keeps the sum of a very wide row's cells within 30 bits. */
+const GREATEST_SUM: f64 = 5e8;
+const SIGN_BITS: i32 = 0x80008000;
 
 @unmanaged
 export class Grid {
@@ -32,11 +35,11 @@ export class Grid {
     return PANEL_ROWS * (1 + this.wordCount);
   }
 
-  /** Writes a row's words `stride` apart, and gives its own term of Winograd's identity (see `tile.ts`). */
+  /** Writes a row's words `stride` apart, and gives its own term of the metric's identity (see `tile.ts`). */
   snap(row: Span<f64>, words: Span<i32>, stride: i32): i32 {
     words[(this.wordCount - 1) * stride] = 0;
     const squaredLength = this.snapShrunk(row, 1, words, stride);
-    if (this.metric === MANHATTAN) return 0;
+    if (this.metric === MANHATTAN) return 2 * this.sumAndUnsign(words, stride);
     if (squaredLength > BALL_RADIUS * BALL_RADIUS) {
       this.snapShrunk(row, BALL_RADIUS / sqrt(squaredLength), words, stride);
     }
@@ -48,12 +51,23 @@ export class Grid {
     return i32x4.extract_lane(total, 0);
   }
 
+  /** Gives the sum of a row's cells, and then adds 2¹⁵ to each. */
+  private sumAndUnsign(words: Span<i32>, stride: i32): i32 {
+    let sum = 0;
+    for (let word = 0; word < this.wordCount; word++) {
+      const pair = words[word * stride];
+      sum += <i32>(<i16>pair) + (pair >> 16);
+      words[word * stride] = pair ^ SIGN_BITS;
+    }
+    return sum;
+  }
+
   /** Gives the squared length of the row in the box, before it is shrunk and rounded. */
   private snapShrunk(row: Span<f64>, shrink: f64, words: Span<i32>, stride: i32): f64 {
     const width = this.width;
     const centre = this.centre;
     const scale = f64x2.splat(this.scale);
-    const edge = f64x2.splat(BOX_RADIUS);
+    const edge = f64x2.splat(min(BOX_RADIUS, GREATEST_SUM / <f64>width));
     // Adding 1.5 × 2⁵² rounds to a whole number, and leaves it in the low bits.
     const rounder = f64x2.splat(6755399441055744);
     let squares = f64x2.splat(0);
@@ -80,7 +94,7 @@ export class Grid {
   /** No row with this score is nearer to the query. `ownTerm` is what `snap` gave for the query. */
   leastDistance(ownTerm: i32, score: i32): f64 {
     const width = <f64>this.width;
-    if (this.metric === MANHATTAN) return max<f64>(0, -(<f64>score) - width - 2) / this.scale;
+    if (this.metric === MANHATTAN) return max<f64>(0, -(<f64>(score + ownTerm / 2)) - width - 2) / this.scale;
     const onGrid = sqrt(max<f64>(0, <f64>ownTerm - 2 * <f64>score));
     const length = max<f64>(0, onGrid - sqrt(width) - 1) / this.scale;
     return this.metric === COSINE ? (length * length) / 2 : length;
@@ -89,7 +103,8 @@ export class Grid {
   /** Every row within `distance` of a query scores above this. `ownTerm` is what `snap` gave for the query. */
   threshold(ownTerm: i32, distance: f64): i32 {
     const width = <f64>this.width;
-    if (this.metric === MANHATTAN) return <i32>max(<f64>i32.MIN_VALUE, -(distance * this.scale + width + 2));
+    if (this.metric === MANHATTAN)
+      return <i32>max(<f64>i32.MIN_VALUE, -(distance * this.scale + width + 2 + <f64>(ownTerm / 2)));
     const reach = (this.metric === COSINE ? sqrt(2 * distance) : distance) * this.scale + sqrt(width) + 1;
     return <i32>max(<f64>i32.MIN_VALUE, (<f64>ownTerm - reach * reach) / 2 - 2);
   }

@@ -33,6 +33,7 @@ export class Search {
 
   /** Query q has the slots of `rows` and `distances` from `slots[q]` up to `slots[q + 1]`. */
   slots: Span<i32>;
+  slotCount: i32;
   rows: Span<i32>;
   distances: Span<f64>;
   counts: Span<i32>;
@@ -74,8 +75,6 @@ export class Query {
   reach: f64;
   /** The same limit, for a sum of terms. It is negative once the answer is known. */
   sumLimit: f64;
-  /** 1 while a thread holds the lock. */
-  isLocked: i32;
 
   begin(search: Search, index: i32): void {
     const slot = search.slots[index];
@@ -87,7 +86,6 @@ export class Query {
     this.capacity = search.slots[index + 1] - slot;
     this.count = 0;
     this.weight = 0;
-    this.isLocked = 0;
     this.ownRow = search.firstQuery + index;
     // A pair need only be joined from one side.
     this.rowLimit = search.goal === CONNECT ? this.ownRow : i32.MAX_VALUE;
@@ -95,13 +93,21 @@ export class Query {
     if (search.goal === WITHIN && this.capacity === 0) this.stop();
   }
 
-  /** Threads that share a query hold the lock to offer a row or to read the reach. */
-  @inline lock(): void {
-    while (atomic.cmpxchg<i32>(changetype<usize>(this) + offsetof<Query>("isLocked"), 0, 1) !== 0);
+  /** Begins as a copy of a query, to search some of the rows for it, with slots of its own. */
+  standInFor(query: Query, rows: Span<i32>, distances: Span<f64>): void {
+    this.begin(query.search, query.index);
+    this.rows = rows;
+    this.distances = distances;
+    this.capacity = query.capacity;
+    this.rowLimit = query.rowLimit;
+    this.setReach(query.reach);
   }
 
-  @inline unlock(): void {
-    atomic.store<i32>(changetype<usize>(this) + offsetof<Query>("isLocked"), 0);
+  /** Takes over what a stand-in found. It serves the goals NEAREST and WITHIN. */
+  absorb(standIn: Query): void {
+    const listed = min(standIn.count, standIn.capacity);
+    for (let place = 0; place < listed; place++) this.offer(standIn.rows[place], standIn.distances[place]);
+    this.count += standIn.count - listed;
   }
 
   /** Whether the row could change the result, as far as can be told without its distance. */
@@ -149,6 +155,16 @@ export class Query {
     sortHeap(this.distances, this.rows, this.count);
   }
 
+  @inline setReach(reach: f64): void {
+    this.reach = reach;
+    this.sumLimit = greatestSum(this.search.metric, reach);
+  }
+
+  @inline stop(): void {
+    this.rowLimit = 0;
+    this.sumLimit = -1;
+  }
+
   /** Fills the slots, and from then on replaces the farthest, which narrows the reach. */
   private keepIfNearer(row: i32, distance: f64): bool {
     const distances = this.distances;
@@ -171,16 +187,6 @@ export class Query {
       this.distances[this.count] = distance;
     }
     this.count++;
-  }
-
-  @inline private setReach(reach: f64): void {
-    this.reach = reach;
-    this.sumLimit = greatestSum(this.search.metric, reach);
-  }
-
-  @inline private stop(): void {
-    this.rowLimit = 0;
-    this.sumLimit = -1;
   }
 }
 

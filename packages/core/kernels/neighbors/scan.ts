@@ -62,8 +62,29 @@ export class ScanJob {
   /** Each thread's `Scanner`, and then its arrays. */
   scratch: Span<i32>;
   scratchPerThread: i32;
+  /** How many chunks are scanned. */
+  turnCount: i32;
   /** Where the queries are too few for the threads, this many tasks share each group, and divide the rows. */
   shareCount: i32;
+  /** Each share then has stand-ins for the queries, and slots for those, so that it writes nothing in common. */
+  standIns: Records<Query>;
+  standInsPerShare: i32;
+  standInRows: Span<i32>;
+  standInDistances: Span<f64>;
+  slotsPerShare: i32;
+
+  /** The queries of a group, or a share's new stand-ins for them. */
+  queriesOf(group: i32, share: i32): Records<Query> {
+    const queries = this.search.taskQueries(group);
+    if (this.shareCount === 1) return queries;
+    const standIns = this.standIns.from(share * this.standInsPerShare + queries.at(0).index);
+    for (let place = 0; place < this.search.taskSize(group); place++) {
+      const query = queries.at(place);
+      const slot = share * this.slotsPerShare + this.search.slots[query.index];
+      standIns.at(place).standInFor(query, this.standInRows.from(slot), this.standInDistances.from(slot));
+    }
+    return standIns;
+  }
 }
 
 /** One thread's part of a scan. */
@@ -159,11 +180,8 @@ class Scanner extends Tile {
     for (let bits = passed; bits !== 0; bits &= bits - 1) {
       const row = firstRow + ctz(bits);
       if (row >= this.rows.rowCount || !query.wants(row)) continue;
-      const distance = this.measure(place, row);
+      query.offer(row, this.measure(place, row));
       this.work++;
-      query.lock();
-      query.offer(row, distance);
-      query.unlock();
     }
     this.updateThreshold(place);
   }
@@ -178,11 +196,7 @@ class Scanner extends Tile {
   }
 
   private updateThreshold(place: i32): void {
-    const query = this.open[place];
-    query.lock();
-    const reach = query.reach;
-    query.unlock();
-    this.allThresholds[place] = this.rows.grid.threshold(this.ownTerms[place], reach);
+    this.allThresholds[place] = this.rows.grid.threshold(this.ownTerms[place], this.open[place].reach);
   }
 }
 
@@ -190,10 +204,14 @@ export function scanRows(job: ScanJob, task: i32, thread: i32): void {
   const rows = job.rows;
   const group = task / job.shareCount;
   const scanner = changetype<Scanner>(job.scratch.from(thread * job.scratchPerThread));
-  scanner.begin(rows, job.search.taskQueries(group), job.search.taskSize(group));
+  scanner.begin(rows, job.queriesOf(group, task % job.shareCount), job.search.taskSize(group));
   const rowLimit = min(rows.rowCount, scanner.greatestRowLimit());
   const chunkCount = (rows.rowCount + rows.chunkRows - 1) / rows.chunkRows;
-  for (let turn = task % job.shareCount; turn < chunkCount && scanner.openCount > 0; turn += job.shareCount) {
+  for (
+    let turn = task % job.shareCount;
+    turn < job.turnCount && scanner.openCount > 0;
+    turn += job.shareCount
+  ) {
     const start = rows.chunkRows * <i32>((<i64>turn * rows.chunkStep) % chunkCount);
     const end = min(rowLimit, start + rows.chunkRows);
     for (let first = 0; first < scanner.openCount && start < end; first += TILE_QUERIES) {
@@ -201,5 +219,15 @@ export function scanRows(job: ScanJob, task: i32, thread: i32): void {
     }
     if (scanner.dropAnswered()) scanner.pack();
   }
-  job.search.work[task] = scanner.work;
+  job.search.work[task] += scanner.work;
+}
+
+/** After a scan in shares. */
+export function absorbStandIns(job: ScanJob): void {
+  const search = job.search;
+  for (let share = 0; share < job.shareCount; share++) {
+    const standIns = job.standIns.from(share * job.standInsPerShare);
+    for (let index = 0; index < search.queryCount; index++)
+      search.queries.at(index).absorb(standIns.at(index));
+  }
 }

@@ -5,7 +5,8 @@
 //
 //     |query − row|² = |a + b|² + |c + d|² − 2 (a + d)·(b + c).
 //
-// A row's score is (a + d)·(b + c) − |c + d|² / 2. For Manhattan distance it is −Σ|query − row|.
+// A row's score is (a + d)·(b + c) − |c + d|² / 2. One instruction gives the positive part of a difference, so
+// Manhattan distance is taken as 2 Σ(query − row)⁺ + Σ row − Σ query, and the score is −2 Σ(query − row)⁺ − Σ row.
 import { Span } from "../span";
 import { PANEL_ROWS } from "./grid";
 
@@ -35,20 +36,26 @@ export class Tile {
   /** Adds four columns' terms for four rows. A Manhattan sum that saturates is still a lower bound. */
   @inline private static add(isAbsolute: bool, sums: v128, a: v128, b: v128, c: v128, d: v128): v128 {
     if (!isAbsolute) return i32x4.add(sums, i32x4.dot_i16x8_s(i16x8.add(a, d), i16x8.add(b, c)));
-    return i16x8.add_sat_u(i16x8.add_sat_u(sums, i16x8.abs(i16x8.sub(a, c))), i16x8.abs(i16x8.sub(b, d)));
+    return i16x8.add_sat_u(i16x8.add_sat_u(sums, i16x8.sub_sat_u(a, c)), i16x8.sub_sat_u(b, d));
+  }
+
+  /** Takes from each word twice the sum of two halves of another. */
+  @inline private static lessTwice(starts: v128, halves: v128): v128 {
+    return i32x4.sub(starts, i32x4.shl(i32x4.extadd_pairwise_i16x8_u(halves), 1));
   }
 
   /** Stores a query's scores, and marks the lanes in which one is above its threshold. */
   @inline private static finish(
     isAbsolute: bool,
+    panel: Span<i32>,
     low: v128,
     high: v128,
     query: i32,
     thresholds: Span<i32>,
     scores: Span<i32>,
   ): v128 {
-    const lowScores = isAbsolute ? i32x4.neg(i32x4.extadd_pairwise_i16x8_u(low)) : low;
-    const highScores = isAbsolute ? i32x4.neg(i32x4.extadd_pairwise_i16x8_u(high)) : high;
+    const lowScores = isAbsolute ? Tile.lessTwice(panel.vector(0), low) : low;
+    const highScores = isAbsolute ? Tile.lessTwice(panel.vector(4), high) : high;
     scores.setVector(PANEL_ROWS * query, lowScores);
     scores.setVector(PANEL_ROWS * query + 4, highScores);
     return i32x4.gt_s(i32x4.max_s(lowScores, highScores), Tile.splat(thresholds, query));
@@ -71,8 +78,8 @@ export class Tile {
     const scores = this.scores;
     let panel = start;
     do {
-      let low0 = panel.vector(0);
-      let high0 = panel.vector(4);
+      let low0 = isAbsolute ? i32x4.splat(0) : panel.vector(0);
+      let high0 = isAbsolute ? low0 : panel.vector(4);
       let low1 = low0;
       let high1 = high0;
       let low2 = low0;
@@ -105,10 +112,10 @@ export class Tile {
         rows = rows.from(2 * PANEL_ROWS);
         words = words.from(2 * TILE_QUERIES);
       } while (words !== endWords);
-      let hits = Tile.finish(isAbsolute, low0, high0, 0, thresholds, scores);
+      let hits = Tile.finish(isAbsolute, panel, low0, high0, 0, thresholds, scores);
       if (!isSingle) {
-        hits = v128.or(hits, Tile.finish(isAbsolute, low1, high1, 1, thresholds, scores));
-        hits = v128.or(hits, Tile.finish(isAbsolute, low2, high2, 2, thresholds, scores));
+        hits = v128.or(hits, Tile.finish(isAbsolute, panel, low1, high1, 1, thresholds, scores));
+        hits = v128.or(hits, Tile.finish(isAbsolute, panel, low2, high2, 2, thresholds, scores));
       }
       if (v128.any_true(hits)) break;
       panel = rows;

@@ -100,6 +100,7 @@ class BlockSearch {
     search.firstQuery = block.start;
     search.queryCount = block.rowCount;
     search.slots = answers.slots;
+    search.slotCount = answers.rows.length;
     search.counts = answers.counts;
     search.distances = answers.distances;
     search.rows = answers.rows;

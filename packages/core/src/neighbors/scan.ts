@@ -1,29 +1,37 @@
 import {
+  absorbStandIns,
   BALL_RADIUS,
   BOX_RADIUS,
   Grid,
+  NEAREST,
   PANEL_ROWS,
+  Query,
   SCAN_SCRATCH,
   ScanJob,
   ScanRows,
+  type Search,
   SnapJob,
   scanRows,
   snapChunk,
   TASK_QUERIES,
+  WITHIN,
 } from "../generated/neighbors.js";
 import { roundUp } from "../math/indexes.js";
 import { selectQuantile } from "../math/statistics.js";
-import { type Arena, UNCLEARED } from "../runtime/arena.js";
-import { type AttachSearch, type Method, OVERREAD } from "./method.js";
+import { type Arena, ONE_TASK, type RunOptions, UNCLEARED } from "../runtime/arena.js";
+import { paysToGuess, searchWithGuess } from "./guess.js";
+import { type AttachSearch, type Method, OVERREAD, type RunSearch } from "./method.js";
 import { metricCode, type Points, sampleOf } from "./points.js";
 
 const CENTRE_SAMPLE = 15;
 const EXTENT_SAMPLE = 128;
 /** The grid reaches this many times as far as nearly all rows. Those beyond it only pass the screen more often. */
 const HEADROOM = 4;
-/** What dividing a query among threads costs. They take turns at its slots, so it grows with those. */
+/** What dividing a query among threads costs. Each fills slots of its own, so it grows with those. */
 const DIVIDING_NANOSECONDS = 10_000;
-const DIVIDING_NANOSECONDS_PER_SLOT = 5000;
+const DIVIDING_NANOSECONDS_PER_SLOT = 100;
+/** Keeps the shares' stand-ins, and their slots, on different cache lines. */
+const SPARE_PLACES = 16;
 const CHUNK_CELLS = 2 ** 16;
 const MAX_CHUNK_PANELS = 64;
 /** Rows are copied in this many cells at a time, while other threads put the last ones on the grid. */
@@ -67,6 +75,22 @@ function coprimeStep(count: number): number {
   return step;
 }
 
+function scanInShares(
+  arena: Arena,
+  job: ScanJob,
+  search: Search,
+  { tasks, nanoseconds, meanwhile }: RunOptions,
+): void {
+  const { shareCount } = job;
+  job.standInsPerShare = search.queryCount + SPARE_PLACES;
+  job.slotsPerShare = search.slotCount + SPARE_PLACES;
+  job.standIns = arena.records(Query, shareCount * job.standInsPerShare, UNCLEARED);
+  job.standInRows = arena.allocate(Int32Array, shareCount * job.slotsPerShare, UNCLEARED);
+  job.standInDistances = arena.allocate(Float64Array, shareCount * job.slotsPerShare, UNCLEARED);
+  arena.run(scanRows, job, { tasks: tasks * shareCount, nanoseconds, meanwhile });
+  arena.run(absorbStandIns, job, ONE_TASK);
+}
+
 /** Brute force, which screens every row in 16-bit integers. */
 export class Scan implements Method {
   readonly #wordCount: number;
@@ -96,13 +120,23 @@ export class Scan implements Method {
       job.rows = rows;
       job.scratch = scratch;
       job.scratchPerThread = scratchPerThread;
-      const isWorthDividing =
-        this.nanoseconds(0) > DIVIDING_NANOSECONDS + DIVIDING_NANOSECONDS_PER_SLOT * capacity;
-      return ({ tasks, nanoseconds, meanwhile }) => {
-        const shareCount = isWorthDividing ? Math.ceil(arena.threadCount / tasks) : 1;
-        job.shareCount = shareCount;
-        arena.run(scanRows, job, { tasks: tasks * shareCount, nanoseconds, meanwhile });
-      };
+      const { goal } = search;
+      const dividingCost = DIVIDING_NANOSECONDS + DIVIDING_NANOSECONDS_PER_SLOT * capacity;
+      const chunkCount = Math.ceil(this.points.rowCount / rows.chunkRows);
+      const scanOf =
+        (turnCount: number): RunSearch =>
+        (options) => {
+          const isWorthDividing = (this.nanoseconds(0) * turnCount) / chunkCount > dividingCost;
+          const divides =
+            (goal === NEAREST || goal === WITHIN) && options.tasks < arena.threadCount && isWorthDividing;
+          job.turnCount = turnCount;
+          job.shareCount = divides ? Math.ceil(arena.threadCount / options.tasks) : 1;
+          if (divides) scanInShares(arena, job, search, options);
+          else arena.run(scanRows, job, options);
+        };
+      return goal === NEAREST && paysToGuess(capacity, chunkCount)
+        ? searchWithGuess(arena, search, { neighborCount: capacity, chunkCount }, scanOf)
+        : scanOf(chunkCount);
     };
   }
 
