@@ -4,9 +4,6 @@ import { Span } from "@ml/core/kernels/span";
 
 export { TILE };
 
-/** For a single row. */
-export const OUTPUTS_PER_TASK: i32 = 16 * TILE;
-
 @unmanaged
 class ProjectJob {
   cells: Span<f64>;
@@ -23,6 +20,8 @@ class ProjectJob {
   areFinite: bool;
   /** A multiple of TILE. */
   rowsPerTask: i32;
+  /** For a single row: a multiple of two tiles. */
+  outputsPerTask: i32;
   /** For each thread, one tile and one panel. */
   scratch: Span<f64>;
   scratchLength: i32;
@@ -55,14 +54,15 @@ export function projectRows(job: ProjectJob, task: i32, thread: i32): void {
 /** The images have room for two more tiles. */
 export function projectOneRow(job: ProjectJob, task: i32, thread: i32): void {
   const width = job.width;
-  const panel = job.scratch.from(thread * job.scratchLength);
-  const start = task * OUTPUTS_PER_TASK;
-  const end = min(job.outputCount, start + OUTPUTS_PER_TASK);
-  packCentered(job, job.cells, 1, panel);
+  const centered = job.scratch.from(thread * job.scratchLength);
+  const start = task * job.outputsPerTask;
+  const end = min(job.outputCount, start + job.outputsPerTask);
+  centerRow(job, centered);
   for (let first = start; first < end; first += 2 * TILE) {
     const second = first + TILE < end ? first + TILE : first;
     multiplyLine<f64>(
-      panel,
+      centered,
+      1,
       job.panels.from(first * width),
       job.panels.from(second * width),
       width,
@@ -70,6 +70,20 @@ export function projectOneRow(job: ProjectJob, task: i32, thread: i32): void {
     );
   }
   checkImages(job, start, end);
+}
+
+/** An odd width centres one column too many. */
+function centerRow(job: ProjectJob, centered: Span<f64>): void {
+  const cells = job.cells;
+  const origins = job.origin;
+  const offsets = job.offsets;
+  const width = job.width;
+  let column = 0;
+  do {
+    const gaps = f64x2.sub(cells.vector(column), origins.vector(column));
+    centered.setVector(column, f64x2.sub(gaps, offsets.vector(column)));
+    column += 2;
+  } while (column < width);
 }
 
 /** Only a finite number gives 0 when taken from itself. */

@@ -171,11 +171,12 @@ export function addTile<T>(left: Span<T>, right: Span<T>, depth: i32, out: Span<
 }
 
 /**
- * out[j] = Σₖ left[k] · right[k][j], for one line of a panel and all lines j of two others, with the
+ * out[j] = Σₖ left[k · step] · right[k][j], for one line and all lines j of two panels, with the
  * bits that `addTile` would give. One panel alone would leave each addition waiting for the last.
  */
 export function multiplyLine<T>(
   left: Span<T>,
+  step: i32,
   first: Span<T>,
   second: Span<T>,
   depth: i32,
@@ -186,15 +187,17 @@ export function multiplyLine<T>(
   let firstHigh = firstLow;
   let secondLow = firstLow;
   let secondHigh = firstLow;
-  let at = 0;
+  const end = first.from(Panel.lines<T>() * depth);
   do {
-    const factor = v128.load_splat<T>(changetype<usize>(left.from(at)));
-    firstLow = Panel.addProduct<T>(firstLow, factor, first.vector(at));
-    firstHigh = Panel.addProduct<T>(firstHigh, factor, first.vector(at + lanes));
-    secondLow = Panel.addProduct<T>(secondLow, factor, second.vector(at));
-    secondHigh = Panel.addProduct<T>(secondHigh, factor, second.vector(at + lanes));
-    at += Panel.lines<T>();
-  } while (at < Panel.lines<T>() * depth);
+    const factor = v128.load_splat<T>(changetype<usize>(left));
+    firstLow = Panel.addProduct<T>(firstLow, factor, first.vector(0));
+    firstHigh = Panel.addProduct<T>(firstHigh, factor, first.vector(lanes));
+    secondLow = Panel.addProduct<T>(secondLow, factor, second.vector(0));
+    secondHigh = Panel.addProduct<T>(secondHigh, factor, second.vector(lanes));
+    left = left.from(step);
+    first = first.from(Panel.lines<T>());
+    second = second.from(Panel.lines<T>());
+  } while (first !== end);
   out.setVector(0, firstLow);
   out.setVector(lanes, firstHigh);
   out.setVector(2 * lanes, secondLow);

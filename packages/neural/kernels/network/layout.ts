@@ -87,6 +87,7 @@ function multiplyOneRow(
     const sums = to.from(line * LINES);
     multiplyLine<f32>(
       from,
+      LINES,
       matrix.from(line * room),
       matrix.from((line + count - LINES) * room),
       depth,

@@ -1,8 +1,8 @@
 // Dense rows times a matrix, streamed.
-import { type Arena, type RowSource, streamRows, UNCLEARED, withArena } from "@ml/core/authoring";
+import { type Arena, type RowSource, roundUp, streamRows, UNCLEARED, withArena } from "@ml/core/authoring";
 import { Dense, padToTiles } from "@ml/core/linalg";
 import type { Columns } from "../columns.js";
-import { OUTPUTS_PER_TASK, ProjectJob, projectOneRow, projectRows, TILE } from "../generated/project.js";
+import { ProjectJob, projectOneRow, projectRows, TILE } from "../generated/project.js";
 
 const CELLS_PER_TASK = 4096;
 const TASKS_PER_BLOCK = 16;
@@ -99,9 +99,12 @@ function projectOne(projection: Projection, rows: RowSource, into: Float64Array)
     job.images = image;
     job.scratch = arena.allocate(Float64Array, arena.threadCount * job.scratchLength, UNCLEARED);
     job.areFinite = true;
+    // One task for each thread, so that its weights stay in that core's cache.
+    const outputsPerTask = roundUp(into.length / arena.threadCount, 2 * TILE);
+    job.outputsPerTask = outputsPerTask;
     arena.run(projectOneRow, job, {
-      tasks: Math.ceil(into.length / OUTPUTS_PER_TASK),
-      nanoseconds: projection.axes.length / 8,
+      tasks: Math.ceil(into.length / outputsPerTask),
+      nanoseconds: projection.axes.length / 5,
     });
     into.set(image.view);
     return job.areFinite;
