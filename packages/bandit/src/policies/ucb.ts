@@ -3,12 +3,22 @@ import { Bandit } from "../bandit.js";
 import { type BanditFactory, defineBandit } from "../defineBandit.js";
 import type { BanditOptions } from "../options.js";
 import type { Arm, ArmName } from "../state/arm.js";
+import type { Tally } from "../state/tally.js";
 import { Policy } from "./policy.js";
 
 /** The options of `ucb`. */
 export interface UcbOptions {
   /** c in mean + √(c ln t / pulls). Default 1.5; 2 gives UCB1. */
   readonly exploration: number;
+}
+
+/** The reach is bracketed for so many times the rounds so far. */
+const BRACKET_WIDTH = 1 + 2 ** -10;
+
+/** Whether mean + reach / √weight is surely below `limit`. Squaring spares a root and a division. */
+function isBelow({ mean, weight }: Tally, reach: number, limit: number): boolean {
+  const lead = limit - mean;
+  return lead * Math.abs(lead) * weight > reach * reach * (1 + 1e-9);
 }
 
 const firstOf = (arms: readonly Arm[]) => arms[0];
@@ -21,10 +31,53 @@ class Ucb extends Policy<UcbOptions & BanditOptions> {
   /** The bound is made for rewards that span 1. */
   readonly #span = this.options.rewardRange ? this.options.rewardRange[1] - this.options.rewardRange[0] : 1;
 
+  /** The last choice, and the same again if it was also the one before. */
+  #chosen: Arm | undefined;
+  #favourite: Arm | undefined;
+  /** From one round to another, the reach is between these. */
+  readonly #bracket = { firstRound: 0.5, lastRound: 0.5, least: 0.5, most: 0.5 };
+
   choose(): Arm {
     const untried = this.experience.untriedArm(firstOf);
     if (untried) return untried;
-    return this.#highestBound(this.reachInRound(this.roundsPlayed() + 1));
+    const round = this.roundsPlayed() + 1;
+    const favourite = this.#favourite;
+    return favourite !== undefined && this.#stillLeads(favourite, round)
+      ? favourite
+      : this.#chooseAnew(round);
+  }
+
+  /** The reach grows slowly, so in most rounds a bracket shows that the favourite leads, with no logarithm. */
+  #stillLeads(favourite: Arm, round: number): boolean {
+    const bracket = this.#bracket;
+    if (round > bracket.lastRound || round < bracket.firstRound) this.#moveBracket(round);
+    const bound = this.bound(favourite, bracket.least);
+    // Rounding must not hide a tie.
+    const limit = bound - 1e-15 * Math.abs(bound);
+    const { active } = this.experience;
+    let beatenCount = 0;
+    for (let place = 0; place < active.length; place++) {
+      if (active[place] === favourite) continue;
+      if (!isBelow(active[place].tally, bracket.most, limit)) return false;
+      beatenCount++;
+    }
+    // A favourite that has been retired beats them all.
+    return beatenCount < active.length;
+  }
+
+  #moveBracket(round: number): void {
+    const bracket = this.#bracket;
+    bracket.firstRound = round;
+    bracket.lastRound = round * BRACKET_WIDTH;
+    bracket.least = this.reachInRound(round);
+    bracket.most = this.reachInRound(bracket.lastRound);
+  }
+
+  #chooseAnew(round: number): Arm {
+    const arm = this.#highestBound(this.reachInRound(round));
+    this.#favourite = arm === this.#chosen ? arm : undefined;
+    this.#chosen = arm;
+    return arm;
   }
 
   #highestBound(reach: number): Arm {
@@ -32,10 +85,7 @@ class Ucb extends Policy<UcbOptions & BanditOptions> {
     let best = 0;
     let bestBound = -Infinity;
     for (let place = 0; place < active.length; place++) {
-      // Squaring reach / √weight < lead rules most arms out without a root or a division.
-      const { mean, weight } = active[place].tally;
-      const lead = bestBound - mean;
-      if (lead * Math.abs(lead) * weight > reach * reach * (1 + 1e-9)) continue;
+      if (isBelow(active[place].tally, reach, bestBound)) continue;
       const bound = this.bound(active[place], reach);
       if (bound > bestBound) {
         best = place;

@@ -4,6 +4,9 @@ import type { ContextShape } from "./context.js";
 import { type Ledger, type LedgerEnd, ledgerToContinue } from "./ledger.js";
 import { Tally } from "./tally.js";
 
+/** No clock ever equals its count. */
+const NO_LEDGER: LedgerEnd = { id: "", rewardCount: -1 };
+
 /** What a bandit knows, whatever its policy. Its methods trust their arguments unless they say otherwise. */
 export class Experience {
   readonly arms = new Map<ArmName, Arm>();
@@ -29,6 +32,11 @@ export class Experience {
   /** The ledger that it is writing to, whose entries are the arms' `ownTally`, and how many rewards those have. */
   #own: LedgerEnd | undefined;
   #ownCount = 0;
+  /**
+   * That ledger, while it has all rewards and there is no discount, as in any simulation. Its sums are then the
+   * arms' tallies, and are copied from those when they are needed.
+   */
+  #sole = NO_LEDGER;
 
   constructor(
     readonly discount: number,
@@ -102,8 +110,7 @@ export class Experience {
   }
 
   noteSelection(arm: Arm): void {
-    // A window has room for every arm, or the last of very many would never be tried.
-    if (this.windowFill >= this.pendingWindow && this.windowFill >= this.active.length) this.#closeWindow();
+    if (this.windowFill >= this.pendingWindow) this.#closeWindow();
     this.windowFill++;
     this.burst++;
     arm.recentPending++;
@@ -111,21 +118,31 @@ export class Experience {
   }
 
   #closeWindow(): void {
+    // A window has room for every arm, or the last of very many would never be tried.
+    if (this.windowFill < this.active.length) return;
     for (const arm of this.arms.values()) arm.closeWindow();
     this.windowFill = 0;
   }
 
   noteReward(arm: Arm, reward: number): void {
+    const sole = this.#sole;
+    if (sole.rewardCount === this.clock) sole.rewardCount = ++this.clock;
+    // With + 0, V8 boxes the reward only for this call. Otherwise it does so in every round, and branches on its value.
+    else this.#enterInLedger(arm, reward + 0);
+    this.weight++;
+    this.burst = 0;
+    arm.settle();
+    const { tally } = arm;
+    tally.add(reward);
+    tally.updateMean();
+  }
+
+  #enterInLedger(arm: Arm, reward: number): void {
     // Another bandit, loaded from a copy of this one, may have written further.
     const own = this.#own?.rewardCount === this.#ownCount ? this.#own : this.#takeUpLedger();
     own.rewardCount = ++this.#ownCount;
     this.clock++;
     if (this.discount < 1) this.#fade(arm);
-    this.weight++;
-    this.burst = 0;
-    arm.settle();
-    arm.tally.add(reward);
-    arm.tally.updateMean();
     arm.ownTally.add(reward);
   }
 
@@ -136,6 +153,7 @@ export class Experience {
     this.ledgers.delete(own.id);
     this.#own = own;
     this.#ownCount = own.rewardCount;
+    if (this.clock === 0 && this.discount === 1) this.#sole = own;
     return own;
   }
 
@@ -146,9 +164,11 @@ export class Experience {
     for (const name of ledger.keys()) this.find(name).ownTally = new Tally();
     this.ledgers.set(this.#own.id, ledger);
     this.#own = undefined;
+    this.#sole = NO_LEDGER;
   }
 
   #ownLedger(): Ledger {
+    if (this.#sole !== NO_LEDGER) for (const arm of this.arms.values()) arm.ownTally.takeSumsOf(arm.tally);
     const rewarded = [...this.arms.values()].filter((arm) => arm.ownTally.count > 0);
     return new Map(rewarded.map((arm) => [arm.name, arm.ownTally]));
   }

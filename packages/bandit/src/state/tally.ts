@@ -94,6 +94,11 @@ export class Tally {
     this.excess -= shift * this.weight;
   }
 
+  /** Its regression stays its own. */
+  takeSumsOf(other: Tally): void {
+    Object.assign(this, other, { regression: this.regression });
+  }
+
   copy(): Tally {
     return Object.assign(new Tally(), this, { regression: this.regression?.copy() });
   }
