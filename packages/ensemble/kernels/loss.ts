@@ -29,10 +29,12 @@ class LossJob {
   targets: Span<f64>;
   /** Null if the rows have equal weight. */
   weights: Span<f64>;
+  /** For each class whose derivatives are wanted at once, `gradientStride` pairs of them. */
   gradients: Span<v128>;
-  /** For softmax: each row's log Σ exp(score), and the class whose gradients are wanted. */
+  gradientStride: i32;
+  /** For softmax: each row's log Σ exp(score), and the first of those classes. */
   normalisers: Span<f64>;
-  output: i32;
+  firstOutput: i32;
   /** Each task's weighted sum of losses. */
   totals: Span<f64>;
 
@@ -131,11 +133,19 @@ function totalLogisticLoss(job: LossJob, start: i32, end: i32): v128 {
   const zeros = f64x2.splat(0);
   let total = zeros;
   let product = ones;
+  const gradients = job.gradients;
+  const allScores = job.scores;
+  // The processor overlaps the turns of two short loops better than those of one long one.
   let row = start;
   do {
-    const scores = job.scores.vector(row);
+    gradients[row] = Vector.exp(f64x2.neg(f64x2.abs(allScores.vector(row))));
+    row += 2;
+  } while (row < end);
+  row = start;
+  do {
+    const scores = allScores.vector(row);
     const targets = job.targets.vector(row);
-    const odds = Vector.exp(f64x2.neg(f64x2.abs(scores)));
+    const odds = gradients[row];
     const onePlusOdds = f64x2.add(odds, ones);
     const likelier = f64x2.div(ones, onePlusOdds);
     const rarer = f64x2.mul(odds, likelier);
@@ -173,16 +183,19 @@ export function evaluateLoss(job: LossJob, task: i32): void {
 
 /** A task writes one class's derivatives for a block of rows, as of the last `evaluateLoss`. */
 export function softmaxDerivatives(job: LossJob, task: i32): void {
-  const start = job.start + task * ROWS_PER_TASK;
+  const blockCount = (job.end - job.start + ROWS_PER_TASK - 1) / ROWS_PER_TASK;
+  const lane = task / blockCount;
+  const start = job.start + (task % blockCount) * ROWS_PER_TASK;
   const end = min(job.end, start + ROWS_PER_TASK);
-  const scores = job.scores.from(job.output * job.scoreStride);
+  const output = job.firstOutput + lane;
+  const scores = job.scores.from(output * job.scoreStride);
   const ones = f64x2.splat(1);
   let row = start;
   do {
     const probabilities = Vector.exp(f64x2.sub(scores.vector(row), job.normalisers.vector(row)));
-    const isClass = v128.and(f64x2.eq(job.targets.vector(row), f64x2.splat(<f64>job.output)), ones);
+    const isClass = v128.and(f64x2.eq(job.targets.vector(row), f64x2.splat(<f64>output)), ones);
     job.setDerivatives(
-      row,
+      lane * job.gradientStride + row,
       f64x2.sub(probabilities, isClass),
       f64x2.mul(probabilities, f64x2.sub(ones, probabilities)),
     );

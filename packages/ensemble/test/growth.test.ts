@@ -59,6 +59,36 @@ test.each([2, 7, 33, 70])(
   60_000,
 );
 
+test.each([
+  ["level by level", { maxDepth: 5 }],
+  ["best first", { maxLeafNodes: 11 }],
+])("classes whose trees grow %s on a thread each get the trees that one thread grows", (_, limit) => {
+  const { X, y, random } = noisyExample(4301, 5, 11);
+  const rows = X.map((row) => [...row, random.uniform() < 0.1 ? null : `level ${Math.round(4 * row[0])}`]);
+  const classes = y.map((value) => Math.abs(Math.round(value)) % 7);
+  const weights = y.map(() => 3 * random.uniform());
+  const learner = gradientBoostingClassifier({
+    ...limit,
+    nEstimators: 6,
+    subsample: 0.8,
+    earlyStopping: true,
+  });
+  const saved = [1, 2, 3].map((threads) => {
+    setThreads(threads);
+    return JSON.stringify(learner.fit(rows, classes, { weights }));
+  });
+  expect(new Set(saved).size).toBe(1);
+});
+
+test.each([1, 3, 5, 6, 8, 9, 17, 25, 32, 33])("the last of %d columns is found to hold the step", (width) => {
+  const random = seededRandom(width);
+  const X = range(4507).map(() => range(width).map(() => random.integer(250)));
+  const y = X.map((row) => Number(row.at(-1) > 200) + 4 * Number(row[0] < 33));
+  const model = gradientBoostingRegressor({ ...exact, maxDepth: 2 }).fit(X, y);
+  expectClose(model.predict(X), y);
+  expect(model.lossHistory.training[0]).toBeCloseTo(0, 12);
+});
+
 describe("categories", () => {
   test("a split finds the best of all divisions of the levels", () => {
     const random = seededRandom(5);

@@ -26,6 +26,14 @@ test("few values are all cut apart, halfway", () => {
   expect(cutsOf([null, null])).toEqual([]);
 });
 
+test.each([10, 200])("%d values that differ only in their last bits are put in order", (count) => {
+  const steps = seededRandom(1).shuffle(range(count));
+  const values = [7, ...steps.flatMap((step) => [2 ** 40 + step, -(2 ** 40) - step])];
+  const cuts = [...plan(values, { maxBins: 21 })[0].cuts];
+  const below = cuts.map((cut) => values.filter((value) => value <= cut).length);
+  expect(below).toEqual(range(20).map((bin) => Math.round(((bin + 1) * values.length) / 21)));
+});
+
 test("many values are cut at quantiles of the weight", () => {
   expect(cutsOf(range(100), { maxBins: 4 })).toEqual([24.5, 49.5, 74.5]);
   const weights = Float64Array.from(range(100), (value) => (value < 25 ? 3 : 1));

@@ -1,5 +1,5 @@
 // From the rows and the options to a boosted model: sets up the loss, the bins and the grower for the rounds.
-import { type FitOptions, type Schema, seededRandom } from "@ml/core";
+import { type FitOptions, type Random, type Schema, seededRandom } from "@ml/core";
 import {
   countOf,
   divideSamples,
@@ -15,8 +15,8 @@ import { EarlyStopping } from "./earlyStopping.js";
 import type { Loss } from "./losses.js";
 import type { Boosted } from "./model.js";
 import { directionsOf, type GradientBoostingOptions } from "./options.js";
-import { runRounds } from "./rounds.js";
-import { Scores } from "./scores.js";
+import { type RoundPlan, type Rounds, runRounds } from "./rounds.js";
+import { Scores, type WeightedTargets } from "./scores.js";
 
 export interface BoostingProblem extends Samples {
   readonly schema: Schema;
@@ -35,8 +35,9 @@ export function requireBoostingMemory(
   rowCount: number,
   outputCount: number,
 ): void {
-  const { maxDepth } = sizeOptions(options, rowCount, schema.columns.length);
-  const growing = growingMemory(schema, rowCount, Math.min(2 ** maxDepth, options.maxLeafNodes ?? Infinity));
+  const { maxDepth, minSamplesLeaf } = sizeOptions(options, rowCount, schema.columns.length);
+  const maxLeaves = Math.min(2 ** maxDepth, options.maxLeafNodes ?? Infinity, rowCount / minSamplesLeaf);
+  const growing = growingMemory(schema, rowCount, Math.ceil(maxLeaves));
   const scoresAndTargets = 8 * rowCount * (outputCount + 3);
   const trees = options.earlyStopping === true ? 0 : 3 * BYTES_PER_NODE * options.nEstimators * outputCount;
   requireMemory(
@@ -67,6 +68,9 @@ function growthSettings(
     maxFeatures: sized.maxFeatures,
     directions,
     levelSmoothing: 10,
+    learningRate: sized.learningRate,
+    refitsLeaves: loss.leafValue !== undefined,
+    outputCount: loss.baselines.length,
   };
 }
 
@@ -87,68 +91,59 @@ function explainNoSplit(
   return `No split was possible, so the model predicts a constant. No column alone tells the targets apart${orLimits}.`;
 }
 
+interface Growth {
+  readonly bins: ReturnType<typeof planBins>;
+  readonly settings: GrowthSettings;
+  readonly random: Random;
+}
+
+/** Bins the rows, and grows the trees. */
+function growTrees(
+  samples: readonly Samples["training"][],
+  sets: readonly WeightedTargets[],
+  { bins, settings, random, ...plan }: RoundPlan & Growth,
+  watcher: FitOptions,
+): Rounds {
+  return withArena((arena) => {
+    const sources = samples.map(({ rows }) => rows);
+    const data = binRows(arena, plan.schema, bins, sources);
+    const weighting = { count: sources[0].rowCount, weights: sets[0].weights, repeats: samples[0].weights };
+    const grower = new HistogramGrower(arena, data, weighting, settings, random);
+    return runRounds(grower, new Scores(arena, plan.loss, sets, grower.gradients), plan, watcher);
+  });
+}
+
 export function boost(
   problem: BoostingProblem,
   options: GradientBoostingOptions,
   fitOptions: FitOptions,
 ): Boosted {
-  const { schema } = problem;
+  const { schema, isClassification, classFactors } = problem;
+  const { nEstimators, maxBins, nIterNoChange, tol } = options;
   const width = schema.columns.length;
   const directions = directionsOf(options, schema);
   const random = seededRandom(options.seed);
   const { training, validation } = divideSamples(problem, options, {
     width,
-    stratify: problem.isClassification,
+    stratify: isClassification,
     random,
   });
   const samples = validation ? [training, validation] : [training];
-  const sets = samples.map((sample) => ({
-    targets: sample.targets,
-    weights: lossWeights(sample, problem.classFactors),
-  }));
+  const sets = samples.map((set) => ({ targets: set.targets, weights: lossWeights(set, classFactors) }));
   const loss = problem.makeLoss(sets[0].targets, sets[0].weights);
   const { rowCount } = training.rows;
   const sized = sizeOptions(options, Math.max(rowCount, training.weights ? sum(training.weights) : 0), width);
+  const totalWeight = sets[0].weights ? sum(sets[0].weights) : rowCount;
 
   const warnings: string[] = [];
   const warn = (message: string) => void warnings.push(message);
-  const plan = planBins({
-    schema,
-    ...training,
-    areClasses: problem.isClassification,
-    maxBins: options.maxBins,
-    random,
-    warn,
-  });
-  const settings = growthSettings(
-    options,
-    sized,
-    loss,
-    directions,
-    sets[0].weights ? sum(sets[0].weights) : rowCount,
-  );
-  const stopping =
-    validation && options.earlyStopping ? new EarlyStopping(options.nIterNoChange, options.tol) : undefined;
-  const roundPlan = {
-    schema,
-    loss,
-    stopping,
-    nEstimators: options.nEstimators,
-    learningRate: sized.learningRate,
+  const plan = {
+    ...{ schema, loss, random, nEstimators, learningRate: sized.learningRate },
+    bins: planBins({ schema, ...training, areClasses: isClassification, maxBins, random, warn }),
+    settings: growthSettings(options, sized, loss, directions, totalWeight),
+    stopping: validation && options.earlyStopping ? new EarlyStopping(nIterNoChange, tol) : undefined,
   };
-  const sources = samples.map(({ rows }) => rows);
-
-  const { gains, ...rounds } = withArena((arena) => {
-    const weighting = { count: rowCount, weights: sets[0].weights, repeats: training.weights };
-    const grower = new HistogramGrower(
-      arena,
-      binRows(arena, schema, plan, sources),
-      weighting,
-      settings,
-      random,
-    );
-    return runRounds(grower, new Scores(arena, loss, sets, grower.gradients), roundPlan, fitOptions);
-  });
+  const { gains, ...rounds } = growTrees(samples, sets, plan, fitOptions);
   const totalGain = sum(gains);
   if (totalGain === 0) warn(explainNoSplit(options, sized, rowCount));
   return {

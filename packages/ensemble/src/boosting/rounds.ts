@@ -23,28 +23,30 @@ export interface Rounds {
   readonly validationLoss: number[];
 }
 
+/** Grows one tree for each output, as many at a time as the grower takes, and shows each lane to `record`. */
+function growRound(grower: HistogramGrower, scores: Scores, record: (lane: number) => void): void {
+  for (let first = 0; first < scores.byOutput.length; first += grower.laneCount) {
+    const outputs = scores.byOutput.slice(first, first + grower.laneCount);
+    scores.differentiate(first, outputs.length);
+    grower.grow(outputs, scores.refitLeaf);
+    for (let lane = 0; lane < outputs.length; lane++) record(lane);
+  }
+}
+
 export function runRounds(
   grower: HistogramGrower,
   scores: Scores,
   { schema, loss, nEstimators, learningRate, stopping }: RoundPlan,
   watcher: FitOptions,
 ): Rounds {
-  const outputCount = loss.baselines.length;
   const builder = new TreesBuilder(schema);
   const history = { trainingLoss: [] as number[], validationLoss: [] as number[] };
   const gains = new Float64Array(schema.columns.length);
   let keptGains = gains;
-  const refitLeaf = scores.leafRefitter();
   scores.evaluate();
 
   for (let round = 1; round <= nEstimators; round++) {
-    for (let output = 0; output < outputCount; output++) {
-      scores.differentiate(output);
-      grower.grow();
-      if (refitLeaf) grower.refitLeaves(refitLeaf);
-      grower.addTo(scores.of(output), learningRate);
-      grower.record(builder, learningRate * loss.scoreUnit, gains);
-    }
+    growRound(grower, scores, (lane) => grower.record(lane, builder, learningRate * loss.scoreUnit, gains));
     const [trainingLoss, validationLoss] = scores.evaluate();
     history.trainingLoss.push(trainingLoss);
     if (validationLoss !== undefined) history.validationLoss.push(validationLoss);
@@ -53,9 +55,6 @@ export function runRounds(
     if (stopping?.bestRound === round) keptGains = gains.slice();
     if (stop) break;
   }
-  return {
-    ...history,
-    trees: builder.finish(stopping && stopping.bestRound * outputCount),
-    gains: keptGains,
-  };
+  const trees = builder.finish(stopping && stopping.bestRound * loss.baselines.length);
+  return { ...history, trees, gains: keptGains };
 }

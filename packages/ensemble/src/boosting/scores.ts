@@ -1,4 +1,5 @@
 import { type Arena, gather, type Span, sum } from "@ml/core/authoring";
+import type { HistogramGrower } from "@ml/tree";
 import { evaluateLoss, LossJob, ROWS_PER_TASK, SOFTMAX, softmaxDerivatives } from "../generated/loss.js";
 import type { Loss } from "./losses.js";
 
@@ -15,19 +16,36 @@ interface Part {
   report(total: number): number;
 }
 
+function leafRefitter(
+  { leafValue }: Loss,
+  training: WeightedTargets,
+  standardTargets: Span<Float64Array>,
+  allScores: Span<Float64Array>,
+): Scores["refitLeaf"] {
+  if (!leafValue) return undefined;
+  const { weights } = training;
+  const residuals = new Float64Array(training.targets.length);
+  return (rows) => {
+    const [targets, scores] = [standardTargets.view, allScores.view];
+    for (let place = 0; place < rows.length; place++)
+      residuals[place] = targets[rows[place]] - scores[rows[place]];
+    return leafValue(residuals.subarray(0, rows.length), weights && gather(weights, rows));
+  };
+}
+
 /** The current output of the ensemble for every row, with its loss and the loss's derivatives. */
 export class Scores {
-  readonly #scores: Span<Float64Array>;
-  readonly #targets: Span<Float64Array>;
-  readonly #stride: number;
+  readonly byOutput: readonly Span<Float64Array>[];
+  /** From a leaf's training rows to its value, for the losses that work it out themselves. */
+  readonly refitLeaf: ((rows: Int32Array) => number) | undefined;
   readonly #parts: Part[];
 
-  /** `sets` are in the order of the binned rows, training first. Derivatives go to `gradients`. */
+  /** `sets` are in the order of the binned rows, training first. The derivatives go to the lanes of a grower. */
   constructor(
     private readonly arena: Arena,
     private readonly loss: Loss,
-    private readonly sets: readonly WeightedTargets[],
-    gradients: Span<Float64Array>,
+    sets: readonly WeightedTargets[],
+    lanes: HistogramGrower["gradients"],
   ) {
     const outputCount = loss.startScores.length;
     // The kernels take rows in pairs, so there is one to spare.
@@ -36,8 +54,11 @@ export class Scores {
     const targets = arena.allocate(Float64Array, stride);
     const normalisers = arena.allocate(Float64Array, loss.kind === SOFTMAX ? stride : 0);
     const weights = sets.some((set) => set.weights) ? arena.allocate(Float64Array, stride) : undefined;
-    for (const [output, score] of loss.startScores.entries())
-      scores.from(output * stride, stride).view.fill(score);
+    this.byOutput = Array.from(loss.startScores, (score, output) => {
+      const own = scores.from(output * stride, stride);
+      own.view.fill(score);
+      return own;
+    });
 
     let end = 0;
     this.#parts = sets.map((set) => {
@@ -52,7 +73,7 @@ export class Scores {
 
       const totals = arena.allocate(Float64Array, Math.ceil(rowCount / ROWS_PER_TASK));
       const job = arena.struct(LossJob, {
-        ...{ start, end, scores, outputCount, targets, gradients, normalisers, totals },
+        ...{ start, end, scores, outputCount, targets, normalisers, totals, ...lanes },
         ...(set.weights && { weights }),
         kind: loss.kind,
         delta: loss.delta ?? 0,
@@ -61,13 +82,7 @@ export class Scores {
       });
       return { job, totals, rowCount, report: (total) => reportMean(total / totalWeight) };
     });
-    this.#scores = scores;
-    this.#targets = targets;
-    this.#stride = stride;
-  }
-
-  of(output: number): Span<Float64Array> {
-    return this.#scores.from(output * this.#stride);
+    this.refitLeaf = leafRefitter(loss, sets[0], targets, scores);
   }
 
   /** The mean loss of each set. */
@@ -81,25 +96,14 @@ export class Scores {
     });
   }
 
-  /** Leaves one output's derivatives in `gradients`. Call `evaluate` first: with one output, that has done it. */
-  differentiate(output: number): void {
+  /** Leaves some outputs' derivatives in the lanes. Call `evaluate` first: with one output, that has done it. */
+  differentiate(firstOutput: number, count: number): void {
     if (this.loss.kind !== SOFTMAX) return;
     const { job, totals, rowCount } = this.#parts[0];
-    job.output = output;
-    this.arena.run(softmaxDerivatives, job, { tasks: totals.length, nanoseconds: 3 * rowCount });
-  }
-
-  /** Gives the function from a leaf's training rows to its value, for the losses that have one. */
-  leafRefitter(): ((rows: Int32Array) => number) | undefined {
-    const { leafValue } = this.loss;
-    if (!leafValue) return undefined;
-    const { targets: trainingTargets, weights } = this.sets[0];
-    const residuals = new Float64Array(trainingTargets.length);
-    return (rows) => {
-      const [targets, scores] = [this.#targets.view, this.#scores.view];
-      for (let place = 0; place < rows.length; place++)
-        residuals[place] = targets[rows[place]] - scores[rows[place]];
-      return leafValue(residuals.subarray(0, rows.length), weights && gather(weights, rows));
-    };
+    job.firstOutput = firstOutput;
+    this.arena.run(softmaxDerivatives, job, {
+      tasks: count * totals.length,
+      nanoseconds: 3 * count * rowCount,
+    });
   }
 }

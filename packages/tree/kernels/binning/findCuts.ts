@@ -1,10 +1,11 @@
 // Chooses the cut points between a column's bins, from a sample of rows.
-import { orderKey, RADIX_COUNTS, radixSort, valueOfKey } from "@ml/core/kernels/order";
+import { orderKey, RADIX_COUNTS, radixSort, shellSort, valueOfKey } from "@ml/core/kernels/order";
 import { Span } from "@ml/core/kernels/span";
 
 /** A bin is a byte. One of them is for missing values. */
 export const MAX_BINS: i32 = 256;
 export const SORT_COUNTS: i32 = RADIX_COUNTS;
+const SHORT_RUN: i32 = 64;
 
 @unmanaged
 class CutJob {
@@ -33,6 +34,20 @@ class CutJob {
 function midpoint(below: f64, above: f64): f64 {
   const middle = below / 2 + above / 2 + (above / 2 - below / 2) * 1e-6;
   return middle >= below && middle < above ? middle : below;
+}
+
+/** Keys that share their high halves are few or equal, as a rule, so the low halves are sorted run by run. */
+function sortKeys(unsorted: Span<i64>, spare: Span<i64>, counts: Span<i32>, length: i32): Span<i64> {
+  const keys = radixSort(unsorted, spare, counts, length, 4);
+  const room = keys === spare ? unsorted : spare;
+  for (let start = 0, end = 1; end < length; start = end++) {
+    while (end < length && keys[end] >> 32 === keys[start] >> 32) end++;
+    if (end - start === 1) continue;
+    const run = keys.from(start);
+    if (end - start < SHORT_RUN) shellSort(run, end - start);
+    else if (radixSort(run, room, counts, end - start, 0) === room) run.copyFrom(room, end - start);
+  }
+  return keys;
 }
 
 /** Reduces sorted keys to the distinct ones, and counts each. */
@@ -96,7 +111,7 @@ export function findCuts(job: CutJob, task: i32, thread: i32): void {
     const value = job.sample[row * job.columnCount + column];
     if (!Number.isNaN(value)) unsorted[presentCount++] = orderKey(value);
   }
-  const keys = radixSort(unsorted, spare, job.sortCounts.from(thread * SORT_COUNTS), presentCount, 0);
+  const keys = sortKeys(unsorted, spare, job.sortCounts.from(thread * SORT_COUNTS), presentCount);
   const masses = (keys === spare ? unsorted : spare).as<f64>();
   const distinctCount = countDistinct(keys, presentCount, masses);
 

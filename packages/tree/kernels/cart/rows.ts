@@ -1,8 +1,9 @@
 // Which rows a tree learns from, and how they are divided as it grows.
-import { partitionByRow } from "../partition";
+
 import { hasCode } from "../predicting/nodes";
 import { entryOf, MISSING_RANK } from "./entries";
 import { CartJob, CartNode, Grower } from "./job";
+import { partitionByRow } from "./partition";
 
 /** The place in a stratum that lies this share of the way through its weight. */
 function drawPlace(job: CartJob, start: i32, end: i32, share: f64): i32 {

@@ -2,7 +2,8 @@
 // rows have gradient sum G and hessian sum H, and whose output is w, changes the loss by about
 //   G w + (H + l2) w² / 2 + l1 |w|.
 // Its score is twice the fall in loss at the best w: G² / (H + l2) if nothing holds w back.
-import { Search, Split, Tree } from "./tree";
+import { Node, Split } from "./nodes";
+import { Tree } from "./tree";
 
 /** A gain this small beside the scores that it is the difference of is rounding error. */
 const NEGLIGIBLE: f64 = 1e-12;
@@ -18,16 +19,11 @@ export function roundForTies(value: f64): f64 {
 }
 
 export class Objective {
-  @inline static bestValue(tree: Tree, search: Search, sum: v128): f64 {
+  @inline static bestValue(tree: Tree, node: Node, sum: v128): f64 {
     const gradient = tree.gradientOf(sum);
     const excess = abs(gradient) - tree.l1;
-    if (excess <= 0) return Objective.bounded(search, 0);
-    return Objective.bounded(search, -copysign(excess, gradient) / (tree.hessianOf(sum) + tree.l2));
-  }
-
-  @inline static bounded(search: Search, value: f64): f64 {
-    if (value < search.lowest) return search.lowest;
-    return value > search.highest ? search.highest : value;
+    if (excess <= 0) return node.bounded(0);
+    return node.bounded(-copysign(excess, gradient) / (tree.hessianOf(sum) + tree.l2));
   }
 
   @inline static score(tree: Tree, sum: v128, value: f64): f64 {
@@ -39,7 +35,7 @@ export class Objective {
 /** Records a division of a node's sum in `best` if it is allowed and gains more. The caller adds where it cuts. */
 export function improves(
   tree: Tree,
-  search: Search,
+  node: Node,
   best: Split,
   left: v128,
   right: v128,
@@ -51,8 +47,8 @@ export function improves(
   if (leftCount < tree.minCount || rightCount < tree.minCount) return false;
   if (tree.hessianOf(left) < tree.minHessian || tree.hessianOf(right) < tree.minHessian) return false;
 
-  const leftValue = Objective.bestValue(tree, search, left);
-  const rightValue = Objective.bestValue(tree, search, right);
+  const leftValue = Objective.bestValue(tree, node, left);
+  const rightValue = Objective.bestValue(tree, node, right);
   if (<f64>direction * (rightValue - leftValue) < 0) return false;
 
   const score = Objective.score(tree, left, leftValue) + Objective.score(tree, right, rightValue);

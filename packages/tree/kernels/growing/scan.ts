@@ -25,17 +25,15 @@ function boundCuts(tree: Tree, scan: Scan, first: i32, end: i32, before: v128, t
   const penalty = f64x2.splat(tree.l2 / tree.hessianUnit);
   const bothHessians = f64x2.splat(hessian / tree.hessianUnit);
   const countBits = tree.countBits;
-  const sums = scan.sums;
-  const lefts = scan.lefts;
-  const bounds = scan.bounds;
+  const last = scan.sums.from(end - 1);
+  // Of an odd number of cuts, the first is bounded twice.
+  const isOdd = (end - first) & 1;
+  let sums = scan.sums.from(first + 1 - isOdd);
+  let bounds = scan.bounds.from(first - isOdd);
+  let left = i64x2.add(before, scan.sums[first]);
+  let second = isOdd ? left : i64x2.add(left, sums[0]);
   let highest = f64x2.splat(0);
-  let second = before;
-  let bin = first;
-  do {
-    const left = i64x2.add(second, sums[bin]);
-    second = bin + 1 < end ? i64x2.add(left, sums.from(bin)[1]) : left;
-    lefts[bin] = left;
-    lefts.from(bin)[1] = second;
+  while (true) {
     const gradients = Vector.toDoubles(Vector.firsts(left, second));
     const hessians = f64x2.add(
       Vector.toDoubles(i64x2.shr_u(Vector.seconds(left, second), countBits)),
@@ -43,10 +41,14 @@ function boundCuts(tree: Tree, scan: Scan, first: i32, end: i32, before: v128, t
     );
     const excess = f64x2.sub(gradients, f64x2.mul(hessians, slope));
     const pair = f64x2.div(f64x2.mul(excess, excess), f64x2.mul(hessians, f64x2.sub(bothHessians, hessians)));
-    bounds.setVector(bin, pair);
+    bounds.setVector(0, pair);
     highest = f64x2.pmax(highest, pair);
-    bin += 2;
-  } while (bin < end);
+    if (sums === last) break;
+    left = i64x2.add(second, sums[1]);
+    second = i64x2.add(left, sums[2]);
+    sums = sums.from(2);
+    bounds = bounds.from(2);
+  }
   return max(f64x2.extract_lane(highest, 0), f64x2.extract_lane(highest, 1));
 }
 
@@ -85,10 +87,10 @@ function scanCuts(tree: Tree, scan: Scan, head: v128, tail: v128, total: v128): 
     const nearHighest = highest * SLACK * SLACK * SLACK;
     if (pass === 0 ? highest <= needed : needed >= nearHighest) break;
     const bar = pass === 0 ? max(needed, nearHighest) : needed;
-    for (let bin = first; bin < end; bin++) {
+    for (let bin = first, left = before; bin < end; bin++) {
+      left = i64x2.add(left, sums[bin]);
       if (scan.bounds[bin] < bar || isEmpty(sums[bin])) continue;
-      const left = scan.lefts[bin];
-      if (improves(tree, scan.search, best, left, i64x2.sub(total, left), scan.direction, scan.parentScore))
+      if (improves(tree, scan.node, best, left, i64x2.sub(total, left), scan.direction, scan.parentScore))
         bestBin = bin;
     }
   }

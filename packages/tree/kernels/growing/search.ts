@@ -2,9 +2,10 @@ import { orderKey, shellSort } from "@ml/core/kernels/order";
 import { Span } from "@ml/core/kernels/span";
 import { Feature } from "../binning/feature";
 import { Objective, roundForTies } from "./gain";
-import { buildHistogram, combineHistograms, FEATURE_STRIDE } from "./histogram";
+import { addToHistogram, clearHistogram, combineHistograms, FEATURE_STRIDE } from "./histogram";
+import { BIN_SET_WORDS } from "./nodes";
 import { scanBins } from "./scan";
-import { SCANS_APART, Scan, Search, Tree } from "./tree";
+import { Group, Scan, Search, Tree } from "./tree";
 
 /**
  * The best division of levels is a cut through them in order of their mean gradient (Fisher 1958).
@@ -32,15 +33,24 @@ function scanLevels(tree: Tree, scan: Scan, feature: Feature, sums: Span<v128>, 
   scan.sums = scan.sortedSums;
   scan.binCount = levelCount;
   if (!scanBins(tree, scan, missing, total)) return false;
-  for (let bin = 0; bin < feature.binCount; bin++) best.goesRight[bin] = u8(best.missingGoesRight);
-  for (let rank = 0; rank < levelCount; rank++) best.goesRight[<u8>keys[rank]] = u8(rank > best.bin);
+  for (let word = 0; word < BIN_SET_WORDS; word++) best.rightBins[word] = -i32(best.missingGoesRight);
+  for (let rank = 0; rank < levelCount; rank++) {
+    const bin = <i32>(keys[rank] & 0xff);
+    best.rightBins[bin >> 5] ^= i32(rank > best.bin !== best.missingGoesRight) << bin;
+  }
   return true;
 }
 
 function scanNumbers(tree: Tree, scan: Scan, feature: Feature, sums: Span<v128>, total: v128): bool {
   scan.sums = sums;
   scan.binCount = feature.binCount - 1;
-  return scanBins(tree, scan, sums[feature.binCount - 1], total);
+  const best = scan.best;
+  const missingBin = feature.binCount - 1;
+  if (!scanBins(tree, scan, sums[missingBin], total)) return false;
+  for (let word = 0; word < BIN_SET_WORDS; word++) best.rightBins[word] = -i32(word > best.bin >> 5);
+  best.rightBins[best.bin >> 5] = -2 << best.bin;
+  best.rightBins[missingBin >> 5] ^= i32(!best.missingGoesRight) << missingBin;
+  return true;
 }
 
 function totalOf(sums: Span<v128>, binCount: i32): v128 {
@@ -51,24 +61,25 @@ function totalOf(sums: Span<v128>, binCount: i32): v128 {
 
 function searchGroup(tree: Tree, search: Search, group: i32, thread: i32): void {
   const first = tree.groups.at(group).start;
-  const total = totalOf(search.histogram.from(first * FEATURE_STRIDE), tree.features.at(first).binCount);
-  const value = Objective.bestValue(tree, search, total);
+  const node = search.node;
+  const total = totalOf(node.histogram.from(first * FEATURE_STRIDE), tree.features.at(first).binCount);
+  const value = Objective.bestValue(tree, node, total);
   if (group === 0) {
-    search.value = value;
-    search.count = tree.countOf(total);
+    node.value = value;
+    node.count = tree.countOf(total);
   }
   const best = search.splits.at(group);
   best.gain = 0;
   if (tree.countOf(total) < 2 * tree.minCount) return;
 
-  const scan = tree.scans.at(SCANS_APART * thread);
-  scan.search = search;
+  const scan = tree.scratches.at(thread).scan;
+  scan.node = node;
   scan.best = best;
   scan.parentScore = Objective.score(tree, total, value);
   for (let index = first; index < tree.groups.at(group).end; index++) {
     if (!search.allowed[index]) continue;
     const feature = tree.features.at(index);
-    const sums = search.histogram.from(index * FEATURE_STRIDE);
+    const sums = node.histogram.from(index * FEATURE_STRIDE);
     scan.direction = feature.direction;
     const isBetter = feature.levelBins
       ? scanLevels(tree, scan, feature, sums, total)
@@ -79,19 +90,34 @@ function searchGroup(tree: Tree, search: Search, group: i32, thread: i32): void 
 
 /** Where one shard's rows of a built node are summed: the first shard's go straight to the node's histogram. */
 function shardHistogram(tree: Tree, built: i32, shard: i32): Span<v128> {
-  if (shard === 0) return tree.searches.at(tree.builtSearches[built]).histogram;
+  if (shard === 0) return tree.frontier.builtSearches(built).at(0).node.histogram;
   return tree.shardHistograms.from(
     (built * (tree.shardCount - 1) + shard - 1) * tree.featureCount * FEATURE_STRIDE,
   );
 }
 
 /** For large nodes: a task sums one stripe of one node's rows in one shard, so that rows stay with one core. */
-export function buildShards(tree: Tree, task: i32): void {
+export function buildShards(tree: Tree, task: i32, thread: i32): void {
+  const builtCount = tree.frontier.builtCount;
   const stripe = tree.stripes.at(task % tree.stripeCount);
-  const built = (task / tree.stripeCount) % tree.builtCount;
-  const shard = task / tree.stripeCount / tree.builtCount;
-  const node = tree.searches.at(tree.builtSearches[built]).node;
-  buildHistogram(tree, stripe, node, shard, shard + 1, shardHistogram(tree, built, shard));
+  const built = (task / tree.stripeCount) % builtCount;
+  const shard = task / tree.stripeCount / builtCount;
+  const range = tree.rangeOf(tree.frontier.builtSearches(built).at(0).node.id, shard);
+  const histogram = shardHistogram(tree, built, shard);
+  clearHistogram(tree, stripe, histogram);
+  addToHistogram(tree, stripe, range, histogram, thread);
+}
+
+function completeHistogram(tree: Tree, group: Group, built: i32, thread: i32): void {
+  const node = tree.frontier.builtSearches(built).at(0).node;
+  if (tree.frontier.shardsAreBuilt) {
+    for (let shard = 1; shard < tree.shardCount; shard++)
+      combineHistograms(tree, group, node.histogram, shardHistogram(tree, built, shard), false);
+    return;
+  }
+  clearHistogram(tree, group, node.histogram);
+  for (let shard = 0; shard < tree.shardCount; shard++)
+    addToHistogram(tree, group, tree.rangeOf(node.id, shard), node.histogram, thread);
 }
 
 /**
@@ -100,20 +126,14 @@ export function buildShards(tree: Tree, task: i32): void {
  */
 export function searchNodes(tree: Tree, task: i32, thread: i32): void {
   // A thread takes neighbouring tasks, and so keeps to the same features from level to level.
-  const built = task % tree.builtCount;
-  const groupNumber = task / tree.builtCount;
+  const built = task % tree.frontier.builtCount;
+  const groupNumber = task / tree.frontier.builtCount;
   const group = tree.groups.at(groupNumber);
-  const searches = tree.searches.from(tree.builtSearches[built]);
-  const search = searches.at(0);
-  if (tree.shardsAreBuilt) {
-    for (let shard = 1; shard < tree.shardCount; shard++) {
-      combineHistograms(tree, group, search.histogram, shardHistogram(tree, built, shard), false);
-    }
-  } else {
-    buildHistogram(tree, group, search.node, 0, tree.shardCount, search.histogram);
-  }
+  const search = tree.frontier.builtSearches(built).at(0);
+  const sibling = tree.frontier.builtSearches(built).at(1);
+  completeHistogram(tree, group, built, thread);
   searchGroup(tree, search, groupNumber, thread);
   if (!search.hasSibling) return;
-  combineHistograms(tree, group, searches.at(1).histogram, search.histogram, true);
-  searchGroup(tree, searches.at(1), groupNumber, thread);
+  combineHistograms(tree, group, sibling.node.histogram, search.node.histogram, true);
+  searchGroup(tree, sibling, groupNumber, thread);
 }

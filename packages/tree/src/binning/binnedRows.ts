@@ -1,5 +1,5 @@
 import type { Schema } from "@ml/core";
-import { type Arena, type Records, type RowSource, streamRows } from "@ml/core/authoring";
+import { type Arena, type Records, type RowSource, streamRows, UNCLEARED } from "@ml/core/authoring";
 import { assignBins, BINNED_ROWS, BinJob, Feature } from "../generated/bin.js";
 import { MAX_STRIPE_WIDTH } from "../generated/grow.js";
 import type { BinnedColumn } from "./binPlan.js";
@@ -22,6 +22,12 @@ export function evenBounds(start: number, end: number, count: number): number[] 
   return Array.from({ length: count + 1 }, (_, part) => start + Math.floor((part * (end - start)) / count));
 }
 
+/** Rows whose width is a power of two never straddle cache lines, which is worth a little padding. */
+function paddedWidth(width: number): number {
+  const power = 2 ** (32 - Math.clz32(width - 1));
+  return 4 * width > 3 * power ? power : width;
+}
+
 /** Bins the rows of each source in turn, and numbers them in that order. */
 export function binRows(
   arena: Arena,
@@ -39,7 +45,9 @@ export function binRows(
   let binCount = 0;
   for (const [place, end] of stripeBounds.slice(1).entries()) {
     const start = stripeBounds[place];
-    const stripe = arena.allocate(Uint8Array, rowCount * (end - start));
+    const stripeWidth = paddedWidth(end - start);
+    // Every row is read as if it had the full width.
+    const stripe = arena.allocate(Uint8Array, rowCount * stripeWidth + MAX_STRIPE_WIDTH, UNCLEARED);
     for (let index = start; index < end; index++) {
       const binned = plan[index];
       Object.assign(features.at(index), {
@@ -48,9 +56,9 @@ export function binRows(
           : { levelBins: arena.copy(Uint8Array, binned.levelBins) }),
         column: binned.column,
         binCount: binned.binCount,
-        bins: arena.allocate(Uint8Array, rowCount),
+        bins: arena.allocate(Uint8Array, rowCount, UNCLEARED),
         stripe: stripe.from(index - start),
-        stripeWidth: end - start,
+        stripeWidth,
       });
       binCount += binned.binCount;
     }

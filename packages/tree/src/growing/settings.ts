@@ -20,6 +20,12 @@ export interface GrowthSettings {
   readonly directions: readonly number[];
   /** How many rows' worth of the node's mean is mixed into a level's, when levels are put in order. */
   readonly levelSmoothing: number;
+  /** The share of a tree's output that is added to the scores. */
+  readonly learningRate: number;
+  /** Whether the leaves' values are worked out anew from their rows. */
+  readonly refitsLeaves: boolean;
+  /** How many trees of a round do not depend on each other. */
+  readonly outputCount: number;
 }
 
 /** The rows that trees learn from: the first `count` of the binned rows. */
