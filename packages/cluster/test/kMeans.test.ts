@@ -28,6 +28,7 @@ describe("Lloyd's algorithm", () => {
 
   test.each([
     ["one group of centres", blobs(3000, 3), 7],
+    ["one group, in long runs of tasks and an odd number of rows", blobs(17_003, 2), 5],
     ["many groups", blobs(3000, 17), 70],
     ["groups of several panels", blobs(3000, 2), 300],
     ["tight clusters far apart", blobs(3000, 5, 6, 1e6), 20],
@@ -38,6 +39,9 @@ describe("Lloyd's algorithm", () => {
       const model = kMeans({ nClusters, nInit: 1, ...options }).fit(rows);
       expect(misplacedRows(rows, model)).toEqual([]);
       expect(model.predict(rows)).toEqual(model.labels);
+      // Fewer than three rows are not scored in 32 bits first.
+      for (const count of [1, 2, 3])
+        expect(model.predict(rows.slice(-count))).toEqual(model.labels.slice(-count));
       if (model.converged) expect(model.sizes).not.toContain(0);
     }
   });

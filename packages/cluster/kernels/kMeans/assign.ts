@@ -37,6 +37,41 @@ function loosenBounds(job: Partition, first: i32, end: i32, suspects: Span<i32>)
   return count;
 }
 
+/** The same for a single group, where a vector holds four rows. It may write three bounds too many. */
+function loosenOneGroup(job: Partition, first: i32, end: i32, suspects: Span<i32>): i32 {
+  const labels = job.labels;
+  const uppers = job.uppers;
+  const lowers = job.lowers;
+  const drifts = job.centers.drifts;
+  const groupDrift = f32x4.splat(job.centers.groupDrifts[0]);
+  const roundUp = f32x4.splat(ROUND_UP);
+  const roundDown = f32x4.splat(ROUND_DOWN);
+  const last = end - 1;
+  let count = 0;
+  let row = first;
+  do {
+    const ownDrifts = f32x4(
+      drifts[labels[row]],
+      drifts[labels[min(row + 1, last)]],
+      drifts[labels[min(row + 2, last)]],
+      drifts[labels[min(row + 3, last)]],
+    );
+    const upper = f32x4.mul(f32x4.add(uppers.vector(row), ownDrifts), roundUp);
+    const lower = f32x4.mul(f32x4.sub(lowers.vector(row), groupDrift), roundDown);
+    uppers.setVector(row, upper);
+    lowers.setVector(row, lower);
+    const overlaps = ~i32x4.bitmask(f32x4.gt(lower, upper));
+    suspects[count] = row;
+    suspects[count + (overlaps & 1)] = row + 1;
+    suspects[count + popcnt(overlaps & 3)] = row + 2;
+    suspects[count + popcnt(overlaps & 7)] = row + 3;
+    count += popcnt(overlaps & 15);
+    row += 4;
+  } while (row < end);
+  while (count > 0 && suspects[count - 1] > last) count--;
+  return count;
+}
+
 /** Measures each suspect's distance to its own centre in 32 bits. */
 function tightenUppers(job: Partition, suspects: Span<i32>, count: i32): void {
   const points = job.rows.singles;
@@ -70,7 +105,7 @@ function keepDoubtful(job: Partition, suspects: Span<i32>, count: i32, groupSets
   const uppers = job.uppers;
   const lowers = job.lowers;
   const groupCount = job.centers.groupCount;
-  const stride = paddedWidth(groupCount);
+  const stride = job.lowersPerRow;
   let kept = 0;
   for (let place = 0; place < count; place++) {
     const row = suspects[place];
@@ -187,7 +222,7 @@ function forgetRows(job: Partition, first: i32, end: i32, suspects: Span<i32>): 
   }
 }
 
-export function assignRows(job: Partition, task: i32, thread: i32): void {
+function assignTask(job: Partition, task: i32, thread: i32): void {
   const first = task * TASK_ROWS;
   const end = job.rows.endOf(task);
   const suspects = job.listsOf(thread);
@@ -196,7 +231,10 @@ export function assignRows(job: Partition, task: i32, thread: i32): void {
   if (job.isFresh) {
     forgetRows(job, first, end, suspects);
   } else {
-    count = loosenBounds(job, first, end, suspects);
+    count =
+      job.lowersPerRow === 1
+        ? loosenOneGroup(job, first, end, suspects)
+        : loosenBounds(job, first, end, suspects);
     tightenUppers(job, suspects, count);
   }
   count = keepDoubtful(job, suspects, count, groupSets);
@@ -214,4 +252,10 @@ export function assignRows(job: Partition, task: i32, thread: i32): void {
     moveCount += i32(label !== former);
   }
   job.moveCounts[task] = moveCount;
+}
+
+/** Most rows cost only a glance, so a thread takes a run of tasks: the processor then fetches their bounds ahead. */
+export function assignRows(job: Partition, run: i32, thread: i32): void {
+  const end = min(job.rows.count, (run + 1) * job.tasksPerRun * TASK_ROWS);
+  for (let task = run * job.tasksPerRun; task * TASK_ROWS < end; task++) assignTask(job, task, thread);
 }

@@ -1,96 +1,133 @@
 // The work of a fitted model. There are no bounds to keep, so each row is simply scored against every centre.
+import { addTile, emptyTile, lineOf, Panel, TILE } from "@ml/core/kernels/linalg/tile";
 import { distanceOf, EUCLIDEAN, squaredSums } from "@ml/core/kernels/neighbors/distances";
 import { Span } from "@ml/core/kernels/span";
+import { Vector } from "@ml/core/kernels/vectorMath";
 import { Frame } from "../frame";
-import { PANEL_CENTERS } from "./centers";
 import { NO_LABEL, Partition } from "./partition";
 import { resolveRow } from "./resolve";
-import { paddedWidth, prepareRange, slackOf, UNDERFLOW } from "./rows";
-import { fillTile, TILE_ROWS } from "./tile";
+import { GREATEST_SQUARE, Rows, slackOf, UNDERFLOW } from "./rows";
 
-const TILE_LENGTH: i32 = TILE_ROWS * PANEL_CENTERS;
+/** The rows that are scored at once: two vectors, with a row in each lane. */
+export const PANEL_ROWS: i32 = 8;
+const LANES: i32 = 4;
+/** So few rows are quicker to measure in 64 bits than to score first. */
+const FEWEST_TO_SCORE: i32 = 3;
 
 @unmanaged
 class NewRows {
   frame: Frame;
   partition: Partition;
-  /** For `labelNewRows`: a tile for each thread and panel. */
-  tiles: Span<f32>;
+  /** For `labelNewRows`, and each thread: PANEL_ROWS numbers for the rows' squared lengths, for a 1, for each column and for each centre. */
+  scratch: Span<f32>;
+  scratchLength: i32;
   /** For `measureAllDistances`: a row of them for each row. */
   distances: Span<f64>;
-  /** A multiple of TILE_ROWS. */
+  /** A multiple of PANEL_ROWS. */
   rowsPerTask: i32;
   /** Set by `labelNewRows` if a row is too far out for 32 bits, as any is that has NaN or infinity. */
   hasFarRow: bool;
+}
 
-  /** Moves a task's rows into the frame, and gives their end. */
-  @inline enterFrame(start: i32): i32 {
-    const rows = this.partition.rows;
-    const end = min(rows.count, start + this.rowsPerTask);
-    this.frame.enter(rows.point(start), end - start);
-    return end;
+/**
+ * Writes four rows into their lanes of a panel, in the frame and in 32 bits, and gives their squared lengths.
+ * The row `last` stands in for any after it.
+ */
+function packRows(frame: Frame, rows: Rows, first: i32, last: i32, lanes: Span<f32>): v128 {
+  const rowA = rows.point(min(first, last));
+  const rowB = rows.point(min(first + 1, last));
+  const rowC = rows.point(min(first + 2, last));
+  const rowD = rows.point(min(first + 3, last));
+  const width = frame.width;
+  const origins = frame.origin;
+  const factor = f64x2.splat(frame.factor);
+  let squares = f32x4.splat(0);
+  let column = 0;
+  do {
+    const origin = origins.vector(column);
+    const a = f64x2.mul(f64x2.sub(rowA.vector(column), origin), factor);
+    const b = f64x2.mul(f64x2.sub(rowB.vector(column), origin), factor);
+    const c = f64x2.mul(f64x2.sub(rowC.vector(column), origin), factor);
+    const d = f64x2.mul(f64x2.sub(rowD.vector(column), origin), factor);
+    const even = Panel.narrowed(Vector.firsts(a, b), Vector.firsts(c, d));
+    lanes.setVector(0, even);
+    squares = Panel.addProduct<f32>(squares, even, even);
+    if (column + 1 === width) break;
+    const odd = Panel.narrowed(Vector.seconds(a, b), Vector.seconds(c, d));
+    lanes.setVector(PANEL_ROWS, odd);
+    squares = Panel.addProduct<f32>(squares, odd, odd);
+    lanes = lanes.from(2 * PANEL_ROWS);
+    column += 2;
+  } while (column < width);
+  return squares;
+}
+
+/** For each of four rows, the centre of least score if no other is within rounding of it, and else NO_LABEL. */
+function clearWinners(scores: Span<f32>, count: i32, squares: v128, slack: f32): v128 {
+  let least = f32x4.splat(Infinity);
+  let second = least;
+  let winners = i32x4.splat(0);
+  let center = 0;
+  do {
+    const score = scores.vector(center * PANEL_ROWS);
+    winners = i32x4.max_s(winners, v128.and(f32x4.lt(score, least), i32x4.splat(center)));
+    second = f32x4.pmin(second, f32x4.pmax(least, score));
+    least = f32x4.pmin(least, score);
+  } while (++center < count);
+  // A score is short by at most 2 slack (|x|² + |c|²), and |c|² ≤ 2 |x|² + 2 |x − c|².
+  const sizes = f32x4.add(squares, f32x4.abs(f32x4.add(squares, least)));
+  const margin = Panel.addProduct<f32>(f32x4.splat(4 * UNDERFLOW), f32x4.splat(8 * slack), sizes);
+  const isClear = f32x4.gt(second, f32x4.add(least, margin));
+  const isNear = f32x4.lt(squares, f32x4.splat(<f32>GREATEST_SQUARE));
+  return v128.bitselect(winners, i32x4.splat(NO_LABEL), v128.and(isClear, isNear));
+}
+
+/** Labels those of the rows from `first` on for which floor(c) − 2 x·c, in 32 bits, leaves no doubt. */
+function scoreRows(job: NewRows, first: i32, last: i32, squares: Span<f32>): void {
+  const partition = job.partition;
+  const centers = partition.centers;
+  const depth = centers.width + 1;
+  const panel = squares.from(PANEL_ROWS);
+  const scores = panel.from(depth * PANEL_ROWS);
+  for (let lane = 0; lane < PANEL_ROWS; lane += LANES) {
+    panel.setVector(lane, f32x4.splat(1));
+    squares.setVector(
+      lane,
+      packRows(job.frame, partition.rows, first + lane, last, panel.from(PANEL_ROWS + lane)),
+    );
+  }
+  for (let center = 0; center < centers.count; center += TILE) {
+    const tile = emptyTile<f32>(scores.from(center * PANEL_ROWS));
+    addTile<f32>(lineOf<f32>(centers.panels, center, depth), panel, depth, tile, PANEL_ROWS);
+  }
+  const slack = slackOf(centers.width);
+  for (let lane = 0; lane < PANEL_ROWS; lane += LANES) {
+    partition.labels.setVector(
+      first + lane,
+      clearWinners(scores.from(lane), centers.count, squares.vector(lane), slack),
+    );
   }
 }
 
-/** The centre of least score in a row's part of the tiles, if no other is within rounding of it. */
-function clearWinner(scores: Span<f32>, end: Span<f32>, floor: f32, slack: f32): i32 {
-  let least = f32x4.splat(Infinity);
-  let panel = scores;
-  do {
-    least = f32x4.pmin(least, f32x4.pmin(panel.vector(0), panel.vector(4)));
-    panel = panel.from(TILE_LENGTH);
-  } while (panel !== end);
-  least = f32x4.pmin(least, f32x4.shuffle(least, least, 2, 3, 0, 1));
-  least = f32x4.pmin(least, f32x4.shuffle(least, least, 1, 0, 3, 2));
-  // A bound is short by at most 2 slack (|x|² + |c|²), and |c|² ≤ 2 |x|² + 2 |x − c|².
-  const score = f32x4.extract_lane(least, 0);
-  const limit = f32x4.splat(score + slack * 8 * (abs(floor) + abs(floor + score)) + UNDERFLOW * 4);
-
-  let winner = 0;
-  let contenders = 0;
-  let first = 0;
-  panel = scores;
-  do {
-    const bits =
-      i32x4.bitmask(f32x4.le(panel.vector(0), limit)) |
-      (i32x4.bitmask(f32x4.le(panel.vector(4), limit)) << 4);
-    contenders += popcnt(bits);
-    winner += popcnt(bits) * (first + ctz(bits));
-    first += PANEL_CENTERS;
-    panel = panel.from(TILE_LENGTH);
-  } while (panel !== end);
-  return contenders === 1 ? winner : NO_LABEL;
+function labelExactly(job: NewRows, row: i32, thread: i32): void {
+  const partition = job.partition;
+  job.frame.enter(partition.rows.point(row), 1);
+  partition.labels[row] = NO_LABEL;
+  partition.forgetLowers(row);
+  partition.labels[row] = resolveRow(partition, row, partition.squaresOf(thread));
+  if (!(partition.uppers[row] < Infinity)) job.hasFarRow = true;
 }
 
 export function labelNewRows(job: NewRows, task: i32, thread: i32): void {
-  const partition = job.partition;
-  const rows = partition.rows;
-  const centers = partition.centers;
-  const width = rows.width;
-  const slack = slackOf(width);
-  const tilesLength = TILE_ROWS * centers.groupCount * centers.groupSize;
-  const tiles = job.tiles.from(thread * tilesLength);
+  const labels = job.partition.labels;
+  const scratch = job.scratch.from(thread * job.scratchLength);
   const start = task * job.rowsPerTask;
-  const end = job.enterFrame(start);
-  prepareRange(rows, start, end);
-  for (let first = start; first < end; first += TILE_ROWS) {
-    const row0 = rows.single(first);
-    const row1 = rows.single(first + 1);
-    const row2 = rows.single(first + 2);
-    const row3 = rows.single(first + 3);
-    for (let center = 0; TILE_ROWS * center < tilesLength; center += PANEL_CENTERS) {
-      fillTile(row0, row1, row2, row3, centers.panel(center), width, tiles.from(TILE_ROWS * center));
-    }
-    for (let row = first; row < min(end, first + TILE_ROWS); row++) {
-      const scores = tiles.from((row - first) * PANEL_CENTERS);
-      partition.labels[row] = clearWinner(scores, scores.from(tilesLength), rows.floors[row], slack);
-    }
-  }
+  const end = min(job.partition.rows.count, start + job.rowsPerTask);
+  const isScored = end - start >= FEWEST_TO_SCORE;
+  for (let first = start; isScored && first < end; first += PANEL_ROWS)
+    scoreRows(job, first, end - 1, scratch);
   for (let row = start; row < end; row++) {
-    if (rows.floors[row] === -Infinity) job.hasFarRow = true;
-    if (partition.labels[row] !== NO_LABEL) continue;
-    partition.lowersOf(row).clear(paddedWidth(centers.groupCount));
-    partition.labels[row] = resolveRow(partition, row, partition.squaresOf(thread));
+    if (!isScored || labels[row] === NO_LABEL) labelExactly(job, row, thread);
   }
 }
 
@@ -101,7 +138,8 @@ export function measureAllDistances(job: NewRows, task: i32, thread: i32): void 
   const squares = job.partition.squaresOf(thread);
   const unit = 1 / job.frame.factor;
   const start = task * job.rowsPerTask;
-  const end = job.enterFrame(start);
+  const end = min(rows.count, start + job.rowsPerTask);
+  job.frame.enter(rows.point(start), end - start);
   for (let row = start; row < end; row++) {
     const point = rows.point(row);
     const distances = job.distances.from(row * centers.count);

@@ -2,7 +2,7 @@
 // "Yinyang k-means"). By the triangle inequality, a distance changes by at most what its centre moved.
 import { Span } from "@ml/core/kernels/span";
 import { Centers } from "./centers";
-import { paddedWidth, Rows, TASK_ROWS } from "./rows";
+import { Rows, TASK_ROWS } from "./rows";
 
 export const NO_LABEL: i32 = -1;
 /** Three lists of rows, the padding of the last, and a tile. */
@@ -17,8 +17,11 @@ export class Partition {
   uppers: Span<f32>;
   /** For each row and group: at most the distance to any centre in it, other than the row's own. */
   lowers: Span<f32>;
+  /** Whole vectors, unless there is only one group. */
+  lowersPerRow: i32;
   /** Makes `assignRows` ignore the labels and bounds that it finds. */
   isFresh: bool;
+  tasksPerRun: i32;
 
   /** From each task's first row on: the rows whose labels it changed, and their labels before. */
   movedRows: Span<i32>;
@@ -30,7 +33,11 @@ export class Partition {
   squares: Span<f64>;
 
   @inline lowersOf(row: i32): Span<f32> {
-    return this.lowers.from(row * paddedWidth(this.centers.groupCount));
+    return this.lowers.from(row * this.lowersPerRow);
+  }
+
+  @inline forgetLowers(row: i32): void {
+    for (let group = 0; group < this.lowersPerRow; group++) this.lowersOf(row)[group] = 0;
   }
 
   @inline listsOf(thread: i32): Span<i32> {

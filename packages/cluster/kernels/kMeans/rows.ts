@@ -7,7 +7,7 @@ export const TASK_ROWS: i32 = 512;
 /** More than all that can be lost to underflow in 32 bits. */
 export const UNDERFLOW: f32 = 1e-32;
 /** Beyond this squared length, 32-bit products could overflow. */
-const GREATEST_SQUARE: f64 = 1e30;
+export const GREATEST_SQUARE: f64 = 1e30;
 
 /** The relative error of a 32-bit dot product of this length, with that of its operands: (2 width + 16) / 2²⁴. */
 export function slackOf(width: i32): f32 {
@@ -67,13 +67,10 @@ export class Rows {
   }
 }
 
-export function prepareRange(rows: Rows, start: i32, end: i32): void {
+export function prepareRows(rows: Rows, task: i32): void {
   const width = rows.width;
-  for (let row = start; row < end; row++) {
+  const end = rows.endOf(task);
+  for (let row = task * TASK_ROWS; row < end; row++) {
     rows.floors[row] = floorOf(narrow(rows.point(row), width, rows.single(row)), width);
   }
-}
-
-export function prepareRows(rows: Rows, task: i32): void {
-  prepareRange(rows, task * TASK_ROWS, rows.endOf(task));
 }

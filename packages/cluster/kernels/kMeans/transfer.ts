@@ -6,7 +6,6 @@
 import { squaredSums } from "@ml/core/kernels/neighbors/distances";
 import { squaredGap } from "../squaredGap";
 import { Bounds } from "./partition";
-import { paddedWidth } from "./rows";
 import { Totals } from "./totals";
 
 /** A transfer must gain more than rounding could. */
@@ -65,7 +64,7 @@ export function transferRows(job: Totals): void {
     job.moveToMean(own);
     job.moveToMean(cheapest);
     partition.labels[row] = cheapest;
-    partition.lowersOf(row).clear(paddedWidth(partition.centers.groupCount));
+    partition.forgetLowers(row);
     job.moveCount++;
   }
 }

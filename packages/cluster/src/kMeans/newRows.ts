@@ -17,9 +17,9 @@ import {
   labelNewRows,
   measureAllDistances,
   NewRows,
-  TILE_ROWS,
+  PANEL_ROWS,
 } from "../generated/kMeans.js";
-import { Centers } from "./centers.js";
+import { Centers, padded } from "./centers.js";
 import { Partition } from "./partition.js";
 
 /** Centres in their frame. */
@@ -44,16 +44,19 @@ interface Desk {
 }
 
 function openDesk(arena: Arena, { frame }: FramedCenters, centers: Centers, mostRows: number): Desk {
-  const { width, count, groupCount, groupSize } = centers.struct;
+  const { width, count } = centers;
   const rowCount = Math.min(mostRows, TASKS_PER_BLOCK * rowsPerTask(width, count));
   const cells = arena.allocate(Float64Array, rowCount * width, UNCLEARED);
   const partition = new Partition(arena, { cells, rowCount, width }, centers);
   const origin = arena.copy(Float64Array, frame.origin);
+  // In whole cache lines.
+  const scratchLength = PANEL_ROWS * roundUp(2 + width + padded(count), 2);
   const job = arena.struct(NewRows, {
     frame: arena.struct(FrameStruct, { width, origin, factor: 1 / frame.unit }),
     partition: partition.struct,
     rowsPerTask: rowsPerTask(width, count),
-    tiles: arena.allocate(Float32Array, TILE_ROWS * groupCount * groupSize * arena.threadCount),
+    scratch: arena.allocate(Float32Array, scratchLength * arena.threadCount, UNCLEARED),
+    scratchLength,
   });
   return { partition, job };
 }

@@ -12,6 +12,8 @@ import {
 } from "../generated/kMeans.js";
 import { type Centers, groupingOf, padded } from "./centers.js";
 
+const RUNS_PER_THREAD = 16;
+
 export function partitionMemory(rowCount: number, width: number, clusterCount: number): number {
   const bytesPerRow =
     8 * width + 4 * padded(width) + 4 * padded(groupingOf(clusterCount, width).groupCount) + 48;
@@ -46,7 +48,8 @@ export class Partition {
     this.labels = arena.allocate(Int32Array, rowCount, UNCLEARED);
     this.squares = arena.allocate(Float64Array, rowCount, UNCLEARED);
     this.inertias = arena.allocate(Float64Array, this.tasks);
-    this.#lowers = arena.allocate(Float32Array, rowCount * padded(groupCount));
+    const lowersPerRow = groupCount > 1 ? padded(groupCount) : 1;
+    this.#lowers = arena.allocate(Float32Array, rowCount * lowersPerRow);
     this.#uppers = arena.allocate(Float32Array, rowCount, UNCLEARED);
     this.rows = arena.struct(Rows, {
       count: rowCount,
@@ -62,7 +65,9 @@ export class Partition {
       labels: this.labels,
       uppers: this.#uppers,
       lowers: this.#lowers,
+      lowersPerRow,
       isFresh: true,
+      tasksPerRun: Math.ceil(this.tasks / (RUNS_PER_THREAD * arena.threadCount)),
       movedRows: arena.allocate(Int32Array, rowCount, UNCLEARED),
       formerLabels: arena.allocate(Int32Array, rowCount, UNCLEARED),
       moveCounts: arena.allocate(Int32Array, this.tasks),
@@ -102,7 +107,11 @@ export class Partition {
 
   /** Gives each row its nearest centre, after the centres have moved. */
   assign(): void {
-    this.arena.run(assignRows, this.struct, this.pass(0.5 + this.centers.count / 64));
+    const { tasks, nanoseconds } = this.pass(0.5 + this.centers.count / 64);
+    this.arena.run(assignRows, this.struct, {
+      tasks: Math.ceil(tasks / this.struct.tasksPerRun),
+      nanoseconds,
+    });
     this.centers.forgetDrifts();
     this.struct.isFresh = false;
   }
