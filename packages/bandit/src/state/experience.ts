@@ -128,7 +128,7 @@ export class Experience {
     const sole = this.#sole;
     if (sole.rewardCount === this.clock) sole.rewardCount = ++this.clock;
     // With + 0, V8 boxes the reward only for this call. Otherwise it does so in every round, and branches on its value.
-    else this.#enterInLedger(arm, reward + 0);
+    else this.#nextEntry(arm).add(reward + 0);
     this.weight++;
     this.burst = 0;
     arm.settle();
@@ -137,13 +137,14 @@ export class Experience {
     tally.updateMean();
   }
 
-  #enterInLedger(arm: Arm, reward: number): void {
+  /** Moves the clock and the ledger on, and gives the tally in which to enter the reward. */
+  #nextEntry(arm: Arm): Tally {
     // Another bandit, loaded from a copy of this one, may have written further.
     const own = this.#own?.rewardCount === this.#ownCount ? this.#own : this.#takeUpLedger();
     own.rewardCount = ++this.#ownCount;
     this.clock++;
     if (this.discount < 1) this.#fade(arm);
-    arm.ownTally.add(reward);
+    return arm.ownTally;
   }
 
   #takeUpLedger(): LedgerEnd {
