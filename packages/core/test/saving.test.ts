@@ -79,3 +79,14 @@ test("models nest 100 deep, in saving and in loading", () => {
   const opening = '{"type":"pipeline","formatVersion":1,"warnings":[],"steps":[{"name":"a","model":';
   expect(() => load(`${opening.repeat(5000)}0${"}]}".repeat(5000)}`)).toThrow("nested more than 100 deep");
 });
+
+test.each([
+  ["all differ", (place: number) => Math.sqrt(place), false],
+  ["come in runs of four", (place: number) => Math.sqrt(place >> 2), true],
+  ["repeat with a long period", (place: number) => Math.sqrt(place % 25_000), true],
+])("a long list whose numbers %s is indexed only if that is shorter", (_, numberAt, isIndexed) => {
+  const values = Float64Array.from({ length: 100_000 }, (_, place) => numberAt(place));
+  const packed = packNumbers(values);
+  expect("indexes" in packed).toBe(isIndexed);
+  expect(parseSaved({ packed }, { packed: savedNumbers() }).packed.join()).toBe(values.join());
+});

@@ -65,7 +65,8 @@ function hashNumber(value: number): number {
 /** A sum, since formatters and databases change the order of keys. */
 function hashFields(record: object, depth: number): number {
   let hash = START.record;
-  for (const [key, item] of Object.entries(record)) {
+  for (const key of Object.keys(record)) {
+    const item = (record as Record<string, unknown>)[key];
     if (item !== undefined && !(depth === 0 && key === "checksum"))
       hash = (hash + mix(hashText(key), hashValue(item, depth + 1))) | 0;
   }

@@ -13,6 +13,15 @@ import { areFinite } from "../math/statistics.js";
 import type { TypedArray, TypedArrayType } from "../runtime/heap.js";
 import { decodeBase64, encodeBase64 } from "./base64.js";
 
+/** Making a check takes longer than running it, and an ensemble asks for the same ones for each member. */
+export function madeOnce<Check>(make: () => Check): () => Check {
+  let check: Check | undefined;
+  return () => {
+    check ??= make();
+    return check;
+  };
+}
+
 /** A typed array as the base64 of its bytes (little-endian, as in WebAssembly): compact, and exact for every double. */
 export function packArray(items: TypedArray): string {
   return encodeBase64(new Uint8Array(items.buffer, items.byteOffset, items.byteLength));
@@ -41,19 +50,24 @@ export function savedDoubles(length?: number): v.GenericSchema<string, Float64Ar
 }
 
 /** For `parseSaved`: a finite number. */
-export const savedNumber = (): v.GenericSchema<number> => v.pipe(v.number(), v.finite());
+export const savedNumber: () => v.GenericSchema<number> = /* @__PURE__ */ madeOnce(() =>
+  v.pipe(v.number(), v.finite()),
+);
 
 /** Checked in plain loops, since a category can have millions of levels. */
-export const savedLabels = (): v.GenericSchema<Label[]> =>
+export const savedLabels: () => v.GenericSchema<Label[]> = /* @__PURE__ */ madeOnce(() =>
   v.pipe(
     v.custom<Label[]>(
       (labels) => Array.isArray(labels) && labels.every(isLabel) && new Set(labels).size === labels.length,
     ),
     v.transform((labels) => [...labels]),
-  );
+  ),
+);
 
 /** A classifier's labels, of which there are at least two. */
-export const savedClasses = (): v.GenericSchema<Label[]> => v.pipe(savedLabels(), v.minLength(2));
+export const savedClasses: () => v.GenericSchema<Label[]> = /* @__PURE__ */ madeOnce(() =>
+  v.pipe(savedLabels(), v.minLength(2)),
+);
 
 /** For `parseSaved`: a model's warnings. */
 export const savedWarnings = (): v.GenericSchema<string[]> => v.array(v.string());
@@ -67,7 +81,9 @@ export function packSchema(schema: Schema): object | number {
 }
 
 /** For `parseSaved`: a schema. */
-export function savedSchema(): v.GenericSchema<unknown, Schema> {
+export const savedSchema: () => v.GenericSchema<unknown, Schema> = /* @__PURE__ */ madeOnce(schemaCheck);
+
+function schemaCheck(): v.GenericSchema<unknown, Schema> {
   const described = v.object({
     name: v.string(),
     type: v.picklist(["number", "category", "date"]),

@@ -22,7 +22,8 @@ function textLengthOf(value: unknown, lengthOf: (simple: unknown) => number): nu
   let length = 2;
   if (Array.isArray(value)) for (const item of value) length += textLengthOf(item, lengthOf) + 1;
   else
-    for (const [key, item] of Object.entries(value)) length += key.length + textLengthOf(item, lengthOf) + 4;
+    for (const key of Object.keys(value))
+      length += key.length + textLengthOf((value as Record<string, unknown>)[key], lengthOf) + 4;
   return length;
 }
 
