@@ -2,6 +2,6 @@
 export { recordTerms } from "./terms/census";
 export { formTerms } from "./terms/ngrams";
 export { splitCharacters, splitPaddedWords, splitWords } from "./terms/split";
-export { ABSENT, addTerms, findTerms, indexTable, takeTerms } from "./terms/table";
+export { ABSENT, addTerms, findTerms, indexTable, moveSlots, takeTerms } from "./terms/table";
 export { hashTerms, renumberTerms, tallyRows } from "./terms/tally";
 export { IDEOGRAPH, KIND_SHIFT, LETTER, MARK, OTHER, SPACE } from "./terms/tokens";

@@ -29,14 +29,19 @@ export class Table {
   /** A power of two, and at least twice the count. */
   slotCount: i32;
   slots: Records<Slot>;
+  /** Keeps the compiler from dropping the reads of `fetchAhead`. */
+  fetched: i32;
+
+  @inline homeOf(hash: i32): Slot {
+    return this.slots.at(hash & (this.slotCount - 1));
+  }
 
   /** The slot that holds the term, or else the free one where it belongs. */
   @inline slotFor(term: Span<u8>, length: i32, hash: i32): Slot {
     let place = hash;
     let slot: Slot;
     do {
-      slot = this.slots.at(place & (this.slotCount - 1));
-      place++;
+      slot = this.homeOf(place++);
     } while (
       slot.successor !== 0 &&
       !(slot.hash === hash && slot.length === length && areEqual(term, this.bytes.from(slot.start), length))
@@ -74,6 +79,37 @@ export function indexTable(table: Table): void {
 }
 
 @unmanaged
+class MoveJob {
+  table: Table;
+  oldSlots: Records<Slot>;
+  oldCount: i32;
+}
+
+/** Fills a table's clear slots from its former ones. Both go by the hash, so memory is read and written in order. */
+export function moveSlots(job: MoveJob): void {
+  const table = job.table;
+  for (let index = 0; index < job.oldCount; index++) {
+    const old = job.oldSlots.at(index);
+    if (old.successor === 0) continue;
+    let place = old.hash;
+    while (table.homeOf(place).successor !== 0) place++;
+    const slot = table.homeOf(place);
+    slot.hash = old.hash;
+    slot.successor = old.successor;
+    slot.start = old.start;
+    slot.length = old.length;
+  }
+}
+
+/** Reads each term's first slot and its bytes. With no branch between them, the waits for memory overlap. */
+function fetchAhead(table: Table, terms: Terms): void {
+  let fetched = 0;
+  for (let term = 0; term < terms.count; term++)
+    fetched += table.bytes[table.homeOf(terms.hashes[term]).start];
+  table.fetched = fetched;
+}
+
+@unmanaged
 class LookUpJob {
   table: Table;
   terms: Terms;
@@ -83,6 +119,7 @@ class LookUpJob {
 export function findTerms(job: LookUpJob): void {
   const table = job.table;
   const terms = job.terms;
+  fetchAhead(table, terms);
   for (let term = 0; term < terms.count; term++)
     terms.numbers[term] = table.slotFor(terms.bytesOf(term), terms.lengths[term], terms.hashes[term]).term();
 }
@@ -91,6 +128,7 @@ export function findTerms(job: LookUpJob): void {
 export function addTerms(job: LookUpJob): void {
   const table = job.table;
   const terms = job.terms;
+  fetchAhead(table, terms);
   for (let term = 0; term < terms.count; term++) {
     const length = terms.lengths[term];
     const slot = table.slotFor(terms.bytesOf(term), length, terms.hashes[term]);
@@ -108,7 +146,7 @@ export function addTerms(job: LookUpJob): void {
 @unmanaged
 class TakeJob {
   table: Table;
-  /** The numbers of the terms to copy. */
+  /** The numbers of the terms to copy, which are overwritten. */
   terms: Span<i32>;
   count: i32;
   /** The copy, laid out as the table's terms are. */
@@ -119,12 +157,16 @@ class TakeJob {
 /** It writes up to 16 bytes past the end. */
 export function takeTerms(job: TakeJob): void {
   const table = job.table;
-  for (let index = 0, end = 0; index < job.count; index++) {
-    const start = table.bounds[job.terms[index]];
-    const length = table.bounds[job.terms[index] + 1] - start;
-    for (let place = 0; place < length; place += 16)
+  // The lengths come first, so that no copy waits for the place where it is to go.
+  for (let index = 0; index < job.count; index++) {
+    const term = job.terms[index];
+    job.bounds[index + 1] = job.bounds[index] + table.bounds[term + 1] - table.bounds[term];
+    job.terms[index] = table.bounds[term];
+  }
+  for (let index = 0; index < job.count; index++) {
+    const start = job.terms[index];
+    const end = job.bounds[index];
+    for (let place = 0; place < job.bounds[index + 1] - end; place += 16)
       job.bytes.setVector(end + place, table.bytes.vector(start + place));
-    end += length;
-    job.bounds[index + 1] = end;
   }
 }

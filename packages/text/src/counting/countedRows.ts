@@ -27,7 +27,8 @@ export class CountedRows {
     if (start + cellCount > this.values.length || this.values === NO_VALUES)
       this.grow(start, start + cellCount);
     const { columns, values } = this;
-    const [newColumns, counts] = [batch.columns.view, batch.counts.view];
+    const newColumns = batch.columns.view;
+    const counts = batch.counts.view;
     for (let cell = 0; cell < cellCount; cell++) {
       columns[start + cell] = newColumns[cell];
       values[start + cell] = counts[cell];

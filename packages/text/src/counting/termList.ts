@@ -67,8 +67,10 @@ export function encodeTerms(terms: readonly string[]): TermList {
   const bytes = new TextEncoder().encode(text);
   const bounds = new Int32Array(terms.length + 1);
   for (let term = 0, place = 0, length = 0; term < terms.length; term++) {
-    for (const end = place + terms[term].length; place < end; place++)
-      length += bytesFor(text.charCodeAt(place));
+    if (bytes.length === text.length) length += terms[term].length;
+    else
+      for (const end = place + terms[term].length; place < end; place++)
+        length += bytesFor(text.charCodeAt(place));
     bounds[term + 1] = length;
   }
   return { bytes, bounds };

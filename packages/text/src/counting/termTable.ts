@@ -1,10 +1,12 @@
-import { type Arena, type Span, UNCLEARED, withArena } from "@ml/core/authoring";
+import { type Arena, type Records, type Span, UNCLEARED, withArena } from "@ml/core/authoring";
 import type { Batch } from "../analysis/batch.js";
 import {
   addTerms,
   findTerms,
   indexTable,
   LookUpJob,
+  MoveJob,
+  moveSlots,
   Slot,
   Table,
   TakeJob,
@@ -19,6 +21,7 @@ export class TermTable {
   readonly struct: Table;
   private bytes: Span<Uint8Array>;
   private bounds: Span<Int32Array>;
+  private slots: Records<Slot> | undefined;
   private readonly job: LookUpJob;
 
   constructor(
@@ -76,8 +79,11 @@ export class TermTable {
     struct.bounds = this.bounds;
     if (2 * (count + moreTerms) < struct.slotCount) return;
     const slotCount = 2 ** Math.ceil(Math.log2(2 * (count + moreTerms) + 1));
-    struct.slots = arena.records(Slot, slotCount);
+    const oldSlots = this.slots;
+    const move = oldSlots && arena.struct(MoveJob, { table: struct, oldSlots, oldCount: struct.slotCount });
+    struct.slots = this.slots = arena.records(Slot, slotCount);
     struct.slotCount = slotCount;
-    runKernel(arena, indexTable, struct);
+    if (move) runKernel(arena, moveSlots, move);
+    else runKernel(arena, indexTable, struct);
   }
 }
