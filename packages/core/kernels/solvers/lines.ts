@@ -6,8 +6,6 @@ import { Vector } from "../vectorMath";
 /** Several lines are padded with zeros to a multiple of this. */
 export const GROUP: i32 = 4;
 
-const LONG_ROW: i32 = 512;
-
 @unmanaged
 class LinesJob {
   width: i32;
@@ -30,16 +28,6 @@ class Pair {
   /** Sums take the columns in pairs. They start from this: the gap in the first of an odd number, or else zeros. */
   @inline static firstGap(job: LinesJob, cells: Span<f64>): v128 {
     return f64x2(job.width & 1 ? cells[0] - job.centers[0] : 0, 0);
-  }
-
-  @inline static addTerms(
-    sums: v128,
-    line: Span<f64>,
-    cells: Span<f64>,
-    centers: Span<f64>,
-    column: i32,
-  ): v128 {
-    return Vector.line(sums, line.vector(column), f64x2.sub(cells.vector(column), centers.vector(column)));
   }
 
   @inline static write(job: LinesJob, row: i32, line: i32, sums: v128): void {
@@ -88,27 +76,6 @@ function oneLineOnFourRows(job: LinesJob, row: i32): void {
   Pair.write(job, row + 3, 0, d);
 }
 
-/** Four sums over one row, so that a row alone need not wait for each addition in turn. */
-function oneLineOnLongRow(job: LinesJob, row: i32): void {
-  const width = job.width;
-  const line = job.coefficients;
-  const centers = job.centers;
-  const cells = rowAt(job, row);
-  let a = f64x2.mul(line.vector(0), Pair.firstGap(job, cells));
-  let b = f64x2.splat(0);
-  let c = b;
-  let d = b;
-  let column = width & 1;
-  for (; column + 8 <= width; column += 8) {
-    a = Pair.addTerms(a, line, cells, centers, column);
-    b = Pair.addTerms(b, line, cells, centers, column + 2);
-    c = Pair.addTerms(c, line, cells, centers, column + 4);
-    d = Pair.addTerms(d, line, cells, centers, column + 6);
-  }
-  for (; column < width; column += 2) a = Pair.addTerms(a, line, cells, centers, column);
-  Pair.write(job, row, 0, f64x2.add(f64x2.add(a, b), f64x2.add(c, d)));
-}
-
 function fourLinesOnTwoRows(job: LinesJob, row: i32, first: i32): void {
   const width = job.width;
   const centers = job.centers;
@@ -148,13 +115,11 @@ function fourLinesOnTwoRows(job: LinesJob, row: i32, first: i32): void {
 export function evaluateLines(job: LinesJob, task: i32): void {
   const start = task * job.rowsPerTask;
   const end = min(job.rowCount, start + job.rowsPerTask);
-  if (job.lineCount > 1) {
-    for (let row = start; row < end; row += 2) {
-      for (let line = 0; line < job.lineCount; line += GROUP) fourLinesOnTwoRows(job, row, line);
-    }
-  } else if (job.width >= LONG_ROW) {
-    for (let row = start; row < end; row++) oneLineOnLongRow(job, row);
-  } else {
+  if (job.lineCount === 1) {
     for (let row = start; row < end; row += GROUP) oneLineOnFourRows(job, row);
+    return;
+  }
+  for (let row = start; row < end; row += 2) {
+    for (let line = 0; line < job.lineCount; line += GROUP) fourLinesOnTwoRows(job, row, line);
   }
 }

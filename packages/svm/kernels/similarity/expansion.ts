@@ -32,8 +32,6 @@ class Expansion {
   partialSums: Span<f64>;
   /** For each thread. */
   scratch: Span<f64>;
-  /** It changes with every call. */
-  isBackward: bool;
 }
 
 export function packPoints(job: Expansion): void {
@@ -61,21 +59,11 @@ function weightedSum<T>(values: Span<T>, coefficients: Span<f64>, count: i32): f
   return Vector.sumOfLanes(f64x2.add(f64x2.add(first, second), f64x2.add(third, fourth)));
 }
 
-/**
- * Threads work from both ends of the chunks. Every other call takes each half backward, and so begins with the
- * points that the last one left in the cache. For a single row, fetching the points is most of the work.
- */
-function chunkInTurn(job: Expansion, turn: i32): i32 {
-  const half = job.chunkCount / 2;
-  if (!job.isBackward) return turn;
-  return turn < half ? half - 1 - turn : job.chunkCount - 1 - (turn - half);
-}
-
 /** A task is one chunk of support vectors, for a few rows. */
 export function expand(job: Expansion, task: i32, thread: i32): void {
   const kernel = job.kernel;
   const sumCount = job.sumCount;
-  const chunkIndex = chunkInTurn(job, task % job.chunkCount);
+  const chunkIndex = task % job.chunkCount;
   const chunk = job.chunks.at(chunkIndex);
   const firstRow = (task / job.chunkCount) * ROWS_PER_TASK;
   const values = job.scratch.from(thread * kernel.scratchLength);

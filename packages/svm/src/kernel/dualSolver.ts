@@ -36,6 +36,8 @@ export class Dual {
   readonly upper: Span<Float64Array>;
   readonly coefficients: Span<Float64Array>;
   readonly residuals: Span<Float64Array>;
+  /** Those four, one after another. */
+  readonly #numbers: Span<Float64Array>;
   intercept = 0;
   iterations = 0;
   converged = false;
@@ -47,12 +49,38 @@ export class Dual {
   ) {
     const padded = padPoints(size);
     const numbers = arena.allocate(Float64Array, 4 * padded);
+    this.#numbers = numbers;
     this.rows = arena.allocate(Int32Array, padded);
     this.lower = numbers.from(0, padded);
     this.upper = numbers.from(padded, padded);
     this.coefficients = numbers.from(2 * padded, padded);
     this.residuals = numbers.from(3 * padded, padded);
   }
+
+  copyOut(): SolvedDual {
+    const { size, intercept } = this;
+    const padded = this.lower.length;
+    const numbers = this.#numbers.view.slice();
+    const part = (place: number) => numbers.subarray(place * padded, place * padded + size);
+    const rows = this.rows.view.slice(0, size);
+    return {
+      size,
+      intercept,
+      rows,
+      lower: part(0),
+      upper: part(1),
+      coefficients: part(2),
+      residuals: part(3),
+    };
+  }
+}
+
+/** A solved problem, outside the arena. */
+export interface SolvedDual
+  extends Readonly<Record<"lower" | "upper" | "coefficients" | "residuals", Float64Array>> {
+  readonly size: number;
+  readonly rows: Int32Array;
+  readonly intercept: number;
 }
 
 /** What all the problems of a fit share. */

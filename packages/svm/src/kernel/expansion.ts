@@ -143,7 +143,6 @@ export class UploadedTerms {
     const partialSums = workspace.from(arena.threadCount * this.#scratchLength);
     job.partialSums = partialSums;
     job.scratch = workspace;
-    job.isBackward = !job.isBackward;
     const tasks = this.#chunkCount * Math.ceil(rowCount / ROWS_PER_TASK);
     arena.run(expand, job, { tasks, nanoseconds: rowCount * this.#rowNanoseconds });
     const sums = partialSums.view;
@@ -154,7 +153,8 @@ export class UploadedTerms {
   }
 
   #addUp(sums: Float64Array, row: number, decisions: Float64Array): void {
-    const [machines, intercepts] = [this.#machines, this.#intercepts];
+    const machines = this.#machines;
+    const intercepts = this.#intercepts;
     const start = row * intercepts.length;
     for (let machine = 0; machine < intercepts.length; machine++)
       decisions[start + machine] = intercepts[machine];

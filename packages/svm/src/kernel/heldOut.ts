@@ -4,7 +4,7 @@
 // of the support vectors is really left out, by going on from the solution, which takes few steps. The
 // others are taken to fall back as far as a sampled one of their kind did.
 import type { Arena } from "@ml/core/authoring";
-import { Dual } from "./dualSolver.js";
+import { Dual, type SolvedDual } from "./dualSolver.js";
 
 /** At most one support vector in so many is left out at a time. */
 const LEAST_SPACING = 6;
@@ -32,9 +32,8 @@ export function signOf(upper: Float64Array, variable: number): number {
 }
 
 /** The support vectors, but for one that is all of its class. Each class's variables are together, so that one is at an end. */
-function removableVariables(solved: Dual): number[] {
-  const coefficients = solved.coefficients.view;
-  const upper = solved.upper.view;
+function removableVariables(solved: SolvedDual): number[] {
+  const { coefficients, upper } = solved;
   const removable: number[] = [];
   for (let variable = 0; variable < solved.size; variable++) {
     const inward = Math.max(1, Math.min(solved.size - 2, variable));
@@ -44,8 +43,8 @@ function removableVariables(solved: Dual): number[] {
   return removable;
 }
 
-function movableVariables(solved: Dual): number[] {
-  const residuals = solved.residuals.view;
+function movableVariables(solved: SolvedDual): number[] {
+  const { residuals } = solved;
   const band = solved.size <= SMALL_PROBLEM ? Infinity : BAND;
   const movable: number[] = [];
   for (let variable = 0; variable < solved.size; variable++) {
@@ -54,15 +53,23 @@ function movableVariables(solved: Dual): number[] {
   return movable;
 }
 
-function leaveOut(arena: Arena, solved: Dual, leftOut: number[], movable: readonly number[]): Probe {
+function pick<Values extends Int32Array | Float64Array>(
+  from: Values,
+  places: readonly number[],
+  into: Values,
+): void {
+  for (let place = 0; place < places.length; place++) into[place] = from[places[place]];
+}
+
+function leaveOut(arena: Arena, solved: SolvedDual, leftOut: number[], movable: readonly number[]): Probe {
   const isLeftOut = new Set(leftOut);
   const variables = leftOut.concat(movable.filter((variable) => !isLeftOut.has(variable)));
   const dual = new Dual(arena, variables.length, 100 + 20 * leftOut.length);
-  for (const field of ["rows", "lower", "upper", "coefficients", "residuals"] as const) {
-    const from = solved[field].view;
-    const into = dual[field].view;
-    for (let place = 0; place < variables.length; place++) into[place] = from[variables[place]];
-  }
+  pick(solved.rows, variables, dual.rows.view);
+  pick(solved.lower, variables, dual.lower.view);
+  pick(solved.upper, variables, dual.upper.view);
+  pick(solved.coefficients, variables, dual.coefficients.view);
+  pick(solved.residuals, variables, dual.residuals.view);
   for (let place = 0; place < leftOut.length; place++) {
     dual.residuals.view[place] -= EXILE * signOf(dual.upper.view, place);
   }
@@ -70,7 +77,7 @@ function leaveOut(arena: Arena, solved: Dual, leftOut: number[], movable: readon
 }
 
 /** The problems to solve for `heldOutDecisions`. Together they leave out at least `fewest` support vectors. */
-export function planProbes(arena: Arena, solved: Dual, fewest: number): Probe[] {
+export function planProbes(arena: Arena, solved: SolvedDual, fewest: number): Probe[] {
   const removable = removableVariables(solved);
   const movable = movableVariables(solved);
   const spacing = Math.max(LEAST_SPACING, Math.ceil(removable.length / MOST_PROBES));
@@ -87,8 +94,9 @@ export function planProbes(arena: Arena, solved: Dual, fewest: number): Probe[] 
  * How far the margin of each row that was left out fell. The drift of the rows that stayed is taken off:
  * under a small C, leaving out many rows at once moves the intercept as leaving out one would not.
  */
-function fallsIn({ leftOut, variables, dual }: Probe, solved: Dual): number[] {
-  const [before, after, upper] = [solved.residuals.view, dual.residuals.view, solved.upper.view];
+function fallsIn({ leftOut, variables, dual }: Probe, solved: SolvedDual): number[] {
+  const { residuals: before, upper } = solved;
+  const after = dual.residuals.view;
   const growthAt = (place: number) =>
     after[place] - dual.intercept - (before[variables[place]] - solved.intercept);
   let drift = 0;
@@ -98,9 +106,8 @@ function fallsIn({ leftOut, variables, dual }: Probe, solved: Dual): number[] {
   return leftOut.map((variable, place) => signOf(upper, variable) * (growthAt(place) - drift) + EXILE);
 }
 
-export function heldOutDecisions(solved: Dual, probes: readonly Probe[]): Float64Array {
-  const [lower, upper] = [solved.lower.view, solved.upper.view];
-  const [coefficients, residuals] = [solved.coefficients.view, solved.residuals.view];
+export function heldOutDecisions(solved: SolvedDual, probes: readonly Probe[]): Float64Array {
+  const { lower, upper, coefficients, residuals } = solved;
   const isAtBound = (variable: number) =>
     Number(coefficients[variable] === lower[variable] + upper[variable]);
 

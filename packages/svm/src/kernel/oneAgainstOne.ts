@@ -1,18 +1,20 @@
 // A machine for each pair of classes, and how they decide together.
 import type { FitOptions, Label } from "@ml/core";
 import { type Arena, classSchema, reportProgress, withArena } from "@ml/core/authoring";
-import { defer, normaliseOdds, type ScoredRows } from "../shared/calibration.js";
+import { normaliseOdds, settled } from "../shared/calibration.js";
 import type { Election } from "../shared/decisions.js";
 import { Dual, type DualSetting, solveDuals } from "./dualSolver.js";
 import { machineCount } from "./expansion.js";
-import { heldOutDecisions, PROBE_TOLERANCE, type Probe, planProbes, signOf } from "./heldOut.js";
+import { signOf } from "./heldOut.js";
 import type { SvcOptions } from "./options.js";
-import { fitSigmoid, logOddsOf, type Sigmoid } from "./sigmoid.js";
+import { deferSigmoids, fitSigmoids } from "./pairSigmoids.js";
+import { logOddsOf, type Sigmoid } from "./sigmoid.js";
 import { type Outcome, outcomeOf, stepLimit } from "./training.js";
 
 /** So many problems are in memory at once. */
 const PAIRS_PER_BATCH = 64;
-const FEWEST_PROBES = 40;
+/** Holding rows out takes about as long as fitting. It waits for the first probability if it needs no more numbers than these. */
+const MOST_NUMBERS_KEPT = 1 << 18;
 /** Sums of such odds do not overflow. */
 const MAX_LOG_ODDS = 600;
 
@@ -43,7 +45,9 @@ function firstSign(classCount: number): number {
 function dualOf(arena: Arena, problem: PairwiseProblem, firstRows: number[], secondRows: number[]): Dual {
   const members = firstRows.concat(secondRows);
   const dual = new Dual(arena, members.length, stepLimit(problem.options, members.length));
-  const [lower, upper, residuals] = [dual.lower.view, dual.upper.view, dual.residuals.view];
+  const lower = dual.lower.view;
+  const upper = dual.upper.view;
+  const residuals = dual.residuals.view;
   dual.rows.view.set(members);
   for (let variable = 0; variable < members.length; variable++) {
     const sign = firstSign(problem.classCount) * (variable < firstRows.length ? 1 : -1);
@@ -53,56 +57,37 @@ function dualOf(arena: Arena, problem: PairwiseProblem, firstRows: number[], sec
   return dual;
 }
 
-function heldOutRows({ options, costs }: PairwiseProblem, dual: Dual, probes: readonly Probe[]): ScoredRows {
-  const [rows, upper] = [dual.rows.view, dual.upper.view];
-  const codes = new Uint8Array(dual.size);
-  const weights = new Float64Array(dual.size);
+/** Writes a machine's coefficients among each row's against the other classes. */
+function keepCoefficients(
+  { classCount, codes }: PairwiseProblem,
+  dual: Dual,
+  [first, second]: Pair,
+  into: Float64Array,
+): void {
+  const rows = dual.rows.view;
+  const solution = dual.coefficients.view;
   for (let variable = 0; variable < dual.size; variable++) {
-    codes[variable] = Number(signOf(upper, variable) > 0);
-    weights[variable] = costs[rows[variable]] / options.C;
+    const sum = codes[rows[variable]] === first ? second - 1 : first;
+    into[rows[variable] * (classCount - 1) + sum] = solution[variable];
   }
-  return { classCount: 2, scores: heldOutDecisions(dual, probes), codes, weights };
-}
-
-function holdOut(
-  arena: Arena,
-  problem: PairwiseProblem,
-  duals: readonly Dual[],
-  onTurn: () => void,
-): ScoredRows[] {
-  // With many classes, each probability draws on many machines, and their errors average out.
-  const fewest = FEWEST_PROBES / (problem.classCount - 1);
-  const probes = duals.map((dual) => planProbes(arena, dual, fewest));
-  const setting = { ...problem.setting, tolerance: PROBE_TOLERANCE, shrinking: false };
-  solveDuals(
-    setting,
-    probes.flat().map(({ dual }) => dual),
-    onTurn,
-  );
-  return duals.map((dual, index) => heldOutRows(problem, dual, probes[index]));
 }
 
 /** Gives each row's coefficients against the other classes, and each pair's outcome and log odds. */
 export function fitPairs(
   problem: PairwiseProblem,
   fitOptions: FitOptions,
-): { coefficients: Float64Array; outcomes: Outcome[]; sigmoids: (() => Sigmoid)[] } {
-  const { options, setting, classCount, codes } = problem;
+): { coefficients: Float64Array; outcomes: Outcome[]; sigmoids: () => readonly Sigmoid[] } {
+  const { options, setting, classCount, codes, costs } = problem;
   const rowsOfClass = Array.from({ length: classCount }, (): number[] => []);
   for (let row = 0; row < codes.length; row++) rowsOfClass[codes[row]].push(row);
   const pairs = pairsOf(classCount);
   const coefficients = new Float64Array(codes.length * (classCount - 1));
+  const weights = costs.map((cost) => cost / options.C);
+  const waits =
+    pairs.length <= PAIRS_PER_BATCH && setting.cells.length + 5 * coefficients.length <= MOST_NUMBERS_KEPT;
   const outcomes: Outcome[] = [];
-  const sigmoids: (() => Sigmoid)[] = [];
-
-  function keep(dual: Dual, [first, second]: Pair): void {
-    const [rows, upper, solution] = [dual.rows.view, dual.upper.view, dual.coefficients.view];
-    for (let variable = 0; variable < dual.size; variable++) {
-      const sum = codes[rows[variable]] === first ? second - 1 : first;
-      coefficients[rows[variable] * (classCount - 1) + sum] = solution[variable];
-    }
-    outcomes.push(outcomeOf(dual, (variable) => signOf(upper, variable)));
-  }
+  const fitted: Sigmoid[] = [];
+  let deferred: (() => Sigmoid[]) | undefined;
 
   for (let start = 0; start < pairs.length; start += PAIRS_PER_BATCH) {
     withArena((arena) => {
@@ -115,13 +100,17 @@ export function fitPairs(
           ? reportProgress(fitOptions, { completed: start, total: pairs.length })
           : reportProgress(fitOptions, { completed: steps, total: duals[0].maxIterations });
       solveDuals(setting, duals, onTurn);
-      for (const [index, dual] of duals.entries()) keep(dual, batch[index]);
+      for (const [index, dual] of duals.entries()) {
+        keepCoefficients(problem, dual, batch[index], coefficients);
+        outcomes.push(outcomeOf(dual, (variable) => signOf(dual.upper.view, variable)));
+      }
       if (!options.probability) return;
-      const heldOut = holdOut(arena, problem, duals, () => onTurn(duals[0].iterations));
-      sigmoids.push(...heldOut.map((rows) => defer(fitSigmoid, rows, coefficients.length)));
+      const solved = { duals: duals.map((dual) => dual.copyOut()), classCount, weights };
+      if (waits) deferred = deferSigmoids(solved, setting);
+      else fitted.push(...fitSigmoids(solved, setting, () => onTurn(duals[0].iterations)));
     });
   }
-  return { coefficients, outcomes, sigmoids };
+  return { coefficients, outcomes, sigmoids: deferred ?? settled(fitted) };
 }
 
 /**
@@ -129,7 +118,7 @@ export function fitPairs(
  * Knerr, Personnaz and Dreyfus (1995): 1 / pᵢ = Σⱼ pⱼ / pᵢ, with each ratio from the machine of its pair.
  * A class that would then be likelier than the winner is held just below it.
  */
-export function pairwiseElection(classes: readonly Label[], sigmoids: readonly (() => Sigmoid)[]): Election {
+export function pairwiseElection(classes: readonly Label[], sigmoids: () => readonly Sigmoid[]): Election {
   const classCount = classes.length;
   const sign = firstSign(classCount);
   const votes = new Int32Array(classCount);
@@ -153,12 +142,15 @@ export function pairwiseElection(classes: readonly Label[], sigmoids: readonly (
   return {
     valuesPerRow: machineCount(classCount),
     winner,
+    calibrate() {
+      if (sigmoids().length === 0) throw new Error("svc: this model was fitted with probability: false.");
+    },
     writeProbabilities(decisions, start, into, offset) {
-      if (sigmoids.length === 0) throw new Error("svc: this model was fitted with probability: false.");
+      const ofPair = sigmoids();
       inverses.fill(1);
       for (let first = 0, pair = 0; first < classCount; first++) {
         for (let second = first + 1; second < classCount; second++, pair++) {
-          const logOdds = sign * logOddsOf(sigmoids[pair](), decisions[start + pair]);
+          const logOdds = sign * logOddsOf(ofPair[pair], decisions[start + pair]);
           const odds = Math.exp(Math.max(-MAX_LOG_ODDS, Math.min(MAX_LOG_ODDS, logOdds)));
           inverses[first] += 1 / odds;
           inverses[second] += odds;

@@ -48,7 +48,8 @@ function createModel(machines: Machines): OneClassSvmModel {
 
 /** Fills the first rows to their bounds until the coefficients add up to `total`. Gives those that are not 0. */
 function fillFirstRows(dual: Dual, total: number): Float64Array {
-  const [coefficients, upper] = [dual.coefficients.view, dual.upper.view];
+  const coefficients = dual.coefficients.view;
+  const upper = dual.upper.view;
   let count = 0;
   for (let rest = total; rest > 1e-14 * total && count < dual.size; rest -= coefficients[count++]) {
     coefficients[count] = Math.min(rest, upper[count]);
@@ -85,7 +86,9 @@ function startResiduals(
  * outliers by chance. The boundary moves out just past them all, which leaves at most the share nu outside.
  */
 function interceptOf(dual: Dual, { tolerance, similarity }: DualSetting): number {
-  const [coefficients, upper, residuals] = [dual.coefficients.view, dual.upper.view, dual.residuals.view];
+  const coefficients = dual.coefficients.view;
+  const upper = dual.upper.view;
+  const residuals = dual.residuals.view;
   let outermost = dual.intercept;
   for (let row = 0; row < dual.size; row++) {
     if (coefficients[row] < upper[row]) outermost = Math.max(outermost, residuals[row]);

@@ -59,6 +59,7 @@ export function fitSigmoid(rows: ScoredRows): Sigmoid {
 
 /** Where the line would contradict the machine, the odds stay near even, and still rise with the decision value. */
 export function logOddsOf({ slope, offset }: Sigmoid, decision: number): number {
-  const [fitted, nearEven] = [slope * decision + offset, LEAST_SLOPE * decision];
+  const fitted = slope * decision + offset;
+  const nearEven = LEAST_SLOPE * decision;
   return decision > 0 ? Math.max(fitted, nearEven) : Math.min(fitted, nearEven);
 }

@@ -48,7 +48,7 @@ const FORMAT = { type: "svc", formatVersion: 1 };
 function createModel<Class extends Label>(
   machines: Machines,
   classes: readonly Class[],
-  sigmoids: readonly (() => Sigmoid)[],
+  sigmoids: () => readonly Sigmoid[],
 ): SvcModel<Class> {
   return kernelModel(machines, {
     ...electionMembers(classes, deciderOf(machines), pairwiseElection(classes, sigmoids)),
@@ -56,7 +56,7 @@ function createModel<Class extends Label>(
     toJSON: () =>
       saveModel(FORMAT, {
         classes,
-        sigmoids: sigmoids.map((sigmoid) => sigmoid()),
+        sigmoids: sigmoids(),
         ...packMachines(machines),
       }),
   });
@@ -101,11 +101,7 @@ export const svc: LearnerFactory<"classification", SvcOptions, Fit, SvcModel> = 
       });
       const machines = unpackMachines(FORMAT.type, saved, classes.length);
       if (sigmoids.length > 0) requireLength("sigmoids", sigmoids, machines.intercepts.length);
-      return createModel(
-        machines,
-        classes,
-        sigmoids.map((sigmoid) => () => sigmoid),
-      );
+      return createModel(machines, classes, () => sigmoids);
     },
   },
 );

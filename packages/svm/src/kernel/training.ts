@@ -104,7 +104,8 @@ export function stepLimit({ maxIter }: KernelMachineOptions, size: number): numb
 
 /** With r = y - Kβ, the dual objective yᵀβ - ε Σ|β| - ½ βᵀKβ is Σ ½ β (y + r) - ε |β|. */
 export function outcomeOf(dual: Dual, targetOf: (variable: number) => number, epsilon = 0): Outcome {
-  const [coefficients, residuals] = [dual.coefficients.view, dual.residuals.view];
+  const coefficients = dual.coefficients.view;
+  const residuals = dual.residuals.view;
   let objective = 0;
   for (let variable = 0; variable < dual.size; variable++) {
     const coefficient = coefficients[variable];

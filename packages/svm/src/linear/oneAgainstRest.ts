@@ -1,12 +1,13 @@
 // A plane for each class against the rest, or a single one for two classes, and how they decide together.
 import type { FitOptions, Label } from "@ml/core";
 import { classSchema, reportProgress } from "@ml/core/authoring";
-import { defer, fitSlope, normaliseOdds } from "../shared/calibration.js";
+import { defer, fitSlope, normaliseOdds, settled } from "../shared/calibration.js";
 import type { Election } from "../shared/decisions.js";
 import { type LinearSetting, solveLinear, type Workspace } from "./solver.js";
 
 /** With so many rows for each column, a plane does little better on its own rows than on new ones. */
 const ROWS_PER_COLUMN_TO_TRUST = 15;
+const MOST_SCORES_KEPT = 1 << 17;
 const FOLD_COUNT = 5;
 const ENOUGH_HELD_OUT = 100;
 const HELD_OUT_TOLERANCE = 0.05;
@@ -39,7 +40,8 @@ function posePlane(
   plane: number,
   workspace: Workspace,
 ): void {
-  const [targets, costs] = [workspace.targets.view, workspace.costs.view];
+  const targets = workspace.targets.view;
+  const costs = workspace.costs.view;
   const code = classCount === 2 ? 1 : plane;
   for (let row = 0; row < codes.length; row++) {
     targets[row] = codes[row] === code ? 1 : -1;
@@ -105,7 +107,8 @@ export function fitPlanes(problem: ClassProblem, fitOptions: FitOptions): Fitted
     count,
     pose: (plane, workspace) => posePlane(problem, plane, workspace),
     keep(plane, workspace, outcome) {
-      const [targets, residuals] = [workspace.targets.view, workspace.residuals.view];
+      const targets = workspace.targets.view;
+      const residuals = workspace.residuals.view;
       for (let row = 0; row < codes.length; row++)
         scores[row * count + plane] = targets[row] - residuals[row];
       parameters[plane] = workspace.parameters.view.slice();
@@ -118,7 +121,8 @@ export function fitPlanes(problem: ClassProblem, fitOptions: FitOptions): Fitted
   const weights = isTrusted
     ? problem.weights
     : holdOutScores(problem, parameters, scores, () => onTurn(count, iterations));
-  const slope = defer(fitSlope, { classCount, scores, codes, weights }, scores.length);
+  const scored = { classCount, scores, codes, weights };
+  const slope = scores.length <= MOST_SCORES_KEPT ? defer(fitSlope, scored) : settled(fitSlope(scored));
   return { parameters, slope, iterations, converged };
 }
 
@@ -139,6 +143,7 @@ export function planeElection(classes: readonly Label[], slope: () => number): E
   return {
     valuesPerRow: planeCountFor(classCount),
     winner,
+    calibrate: slope,
     writeProbabilities(decisions, start, into, offset) {
       const best = winner(decisions, start);
       const greatest = scoreOf(decisions, start, best);

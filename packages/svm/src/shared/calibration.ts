@@ -5,7 +5,6 @@ import { SoftmaxMoments, softmaxMoments } from "../generated/calibration.js";
 /** Scores that predict nothing on held-out rows get this slope, which still keeps their order. */
 export const LEAST_SLOPE = 1e-3;
 const MAX_STEPS = 60;
-const MOST_SCORES_KEPT = 1 << 17;
 
 export interface ScoredRows {
   readonly classCount: number;
@@ -77,18 +76,18 @@ export function fitSlope(rows: ScoredRows): number {
   });
 }
 
-/** A calibration, fitted when it is first wanted: a search by accuracy never asks. Many scores are not worth keeping. */
-export function defer<Rows, Fitted>(
-  fit: (rows: Rows) => Fitted,
-  rows: Rows,
-  scoreCount: number,
-): () => Fitted {
-  let state: { rows: Rows } | { fitted: Fitted } =
-    scoreCount > MOST_SCORES_KEPT ? { fitted: fit(rows) } : { rows };
+/** A calibration, fitted when it is first wanted: a search by accuracy never asks. The rows are then let go. */
+export function defer<Rows, Fitted>(fit: (rows: Rows) => Fitted, rows: Rows): () => Fitted {
+  let state: { rows: Rows } | { fitted: Fitted } = { rows };
   return () => {
     if ("rows" in state) state = { fitted: fit(state.rows) };
     return state.fitted;
   };
+}
+
+/** One that is known already. A closure made here holds nothing else of the fit. */
+export function settled<Fitted>(fitted: Fitted): () => Fitted {
+  return () => fitted;
 }
 
 /** Turns each class's odds against the winner into probabilities, in place. The winner's is strictly the greatest. */

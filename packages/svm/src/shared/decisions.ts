@@ -32,6 +32,8 @@ export function overflowIn(decisions: Float64Array, firstRow: number, valuesPerR
 export interface Election {
   readonly valuesPerRow: number;
   winner(decisions: Float64Array, start: number): number;
+  /** Does any fitting that probabilities still need. It may use the arena, so it comes before the decisions do. */
+  calibrate(): void;
   writeProbabilities(decisions: Float64Array, start: number, into: Float64Array, offset: number): void;
   /** The columns of `decisionFunction`, with more than two classes. */
   columns(): Schema;
@@ -80,6 +82,7 @@ export function electionMembers<Class extends Label>(
       return labels;
     },
     predictProba(X, options) {
+      election.calibrate();
       classColumns ??= classSchema(classes);
       return tabulate(X, options, classColumns, writeProbabilities);
     },

@@ -47,12 +47,14 @@ export function measureColumns(
   treatments: readonly Treatment[],
 ): Scaling {
   return withArena((arena) => {
-    const [rowCount, width] = [weights.length, treatments.length];
+    const rowCount = weights.length;
+    const width = treatments.length;
     const sums = arena.allocate(Float64Array, 3 * (width + 1));
     const shares = arena.allocate(Float64Array, rowCount, UNCLEARED);
     const total = sum(weights);
     for (let row = 0, { view } = shares; row < rowCount; row++) view[row] = weights[row] / total;
-    const [spreadsAt, variancesAt] = [width + 1, 2 * (width + 1)];
+    const spreadsAt = width + 1;
+    const variancesAt = 2 * (width + 1);
     const parts = { offsets: sums, spreads: sums.from(spreadsAt), variances: sums.from(variancesAt) };
     arena.run(measure, arena.struct(MeasureJob, { cells, rowCount, width, shares, ...parts }), ONE_TASK);
 
@@ -118,7 +120,8 @@ export function scaleTargets(
     const cells = arena.copy(Float64Array, unit === 1 ? targets : targets.map((target) => target / unit));
     const scaling = measureColumns(cells, weights, [scale ? "standardise" : "center"]);
     requireNoOverflow(type, new Scaler(arena, scaling, { rounded: scale }).apply(cells, cells.length), "y");
-    const [center, deviation] = [scaling.origins[0] + scaling.offsets[0], scaling.deviations[0]];
+    const center = scaling.origins[0] + scaling.offsets[0];
+    const deviation = scaling.deviations[0];
     if (unit * deviation === Infinity) requireNoOverflow(type, Infinity, "y");
     return { scaled: cells.view.slice(), center: unit * center, deviation: unit * deviation };
   });
