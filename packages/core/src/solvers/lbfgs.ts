@@ -89,7 +89,8 @@ export function lbfgs(objective: Objective, start: Float64Array, options: LbfgsO
     if (!next) return { ...progress, point, converged: false };
 
     const nextPreconditioned = precondition(next.gradient);
-    const [step, change] = [difference(next.point, point), difference(next.gradient, gradient)];
+    const step = difference(next.point, point);
+    const change = difference(next.gradient, gradient);
     const preconditionedChange = difference(nextPreconditioned, preconditioned);
     const curvature = dot(step, change);
     if (curvature > 0) secants.push({ step, change, preconditionedChange, curvature });

@@ -29,16 +29,17 @@ const inGroups = (count: number) => roundUp(count, GROUP);
 function upload(arena: Arena, { lines }: Predictor): Uploaded {
   const width = lines[0].centers.length;
   const coefficients = arena.allocate(Float64Array, inGroups(lines.length) * width + 1);
-  for (const [at, line] of lines.entries()) coefficients.view.set(line.coefficients, at * width);
+  const valuesAtCenters = arena.allocate(Float64Array, lines.length, UNCLEARED);
+  for (let line = 0; line < lines.length; line++) {
+    coefficients.view.set(lines[line].coefficients, line * width);
+    valuesAtCenters.view[line] = lines[line].valueAtCenters;
+  }
   const job = arena.struct(LinesJob, {
     width,
     lineCount: lines.length,
     centers: arena.copy(Float64Array, lines[0].centers),
     coefficients,
-    valuesAtCenters: arena.copy(
-      Float64Array,
-      lines.map((line) => line.valueAtCenters),
-    ),
+    valuesAtCenters,
   });
   const rowCapacity = Math.ceil(RESIDENT_CELLS / (width + lines.length));
   const cells = arena.allocate(Float64Array, rowCapacity * width, UNCLEARED);

@@ -45,7 +45,8 @@ function createModel<Class extends Label>(
   const { design, lines, iterations, warnings } = planes;
   function coefficients(): Matrix {
     const matrix = Matrix.zeros(lines.length, design.width, design.outputSchema);
-    for (const [plane, line] of lines.entries()) matrix.data.set(line.coefficients, plane * design.width);
+    for (let plane = 0; plane < lines.length; plane++)
+      matrix.data.set(lines[plane].coefficients, plane * design.width);
     return matrix;
   }
   const model = {
@@ -93,7 +94,7 @@ const fitWith =
       const problem = { setting, width: source.design.width, classCount, codes: set.targets, weights, C };
       const { parameters, slope, iterations, converged } = fitPlanes(problem, fitOptions);
       const warnings = converged ? [] : [notConverged(FORMAT.type, maxIter, scale !== false)];
-      const planes = { design: source.design, lines: parameters.map(lineOf), iterations, warnings };
+      const planes = { design: source.design, lines: Array.from(parameters, lineOf), iterations, warnings };
       return createModel(planes, labels.classes, slope);
     });
   };

@@ -54,18 +54,15 @@ function sweepCountFor({ rows, isSquared }: LinearSetting, isDirect: boolean): n
  * Factoring the Hessian costs width³, and beats conjugate gradients up to a width that is greater where
  * the Hessian is ill-conditioned: under the unsquared losses, and with few rows.
  */
-function chooseMethod(setting: LinearSetting): Partial<LinearJob> {
+function chooseMethod(job: LinearJob, setting: LinearSetting): void {
   const { stride, count, isSparse } = setting.rows;
   const isStiff = !setting.isSquared || count < 4 * stride;
-  const isDirect = stride <= (!isStiff ? 128 : isSparse ? 400 : 1000);
-  return {
-    isDirect,
-    conjugateTolerance: isStiff && !isSparse ? 1e-3 : 0.05,
-    sweepCount: sweepCountFor(setting, isDirect),
-    // Rows that are not centred can stand in for the intercept, which must then be stiffer to settle.
-    interceptStiffness: Math.max(1 / count, isSparse ? 0.01 : 0),
-    rowsPerRun: isSparse ? Math.min(32, Math.ceil(count / 2048)) : 1,
-  };
+  job.isDirect = stride <= (!isStiff ? 128 : isSparse ? 400 : 1000);
+  job.conjugateTolerance = isStiff && !isSparse ? 1e-3 : 0.05;
+  job.sweepCount = sweepCountFor(setting, job.isDirect);
+  // Rows that are not centred can stand in for the intercept, which must then be stiffer to settle.
+  job.interceptStiffness = Math.max(1 / count, isSparse ? 0.01 : 0);
+  job.rowsPerRun = isSparse ? Math.min(32, Math.ceil(count / 2048)) : 1;
 }
 
 function allocateWorkspace(arena: Arena, machine: LinearMachine, job: LinearJob, rows: Rows): Workspace {
@@ -74,7 +71,7 @@ function allocateWorkspace(arena: Arena, machine: LinearMachine, job: LinearJob,
   const squareLength = job.isDirect ? size * size : 0;
   const scratchLength = job.isDirect ? OUTER_ROWS * (2 * size + 1) : 4 * size;
   // One allocation, since a small fit would notice a dozen.
-  const numbers = arena.allocate(Float64Array, 6 * length + 6 * size + 2 * squareLength + scratchLength);
+  const numbers = arena.allocate(Float64Array, 6 * length + 6 * size + 2 * squareLength);
   const flags = arena.allocate(Uint8Array, length);
   let used = 0;
   function take(count: number): Span<Float64Array> {
@@ -100,7 +97,7 @@ function allocateWorkspace(arena: Arena, machine: LinearMachine, job: LinearJob,
   machine.descent = take(size);
   machine.direction = take(size);
   machine.curvature = take(squareLength);
-  machine.scratch = take(scratchLength);
+  machine.scratch = arena.allocate(Float64Array, scratchLength, UNCLEARED);
   machine.cholesky = arena.struct(CholeskyJob, {
     panels: take(squareLength),
     size,
@@ -113,6 +110,29 @@ function allocateWorkspace(arena: Arena, machine: LinearMachine, job: LinearJob,
   return workspace;
 }
 
+/** One thread's machine, and the problem that it is on, or -1. */
+interface Lane {
+  readonly machine: LinearMachine;
+  readonly workspace: Workspace;
+  problem: number;
+}
+
+function begin(lane: Lane, problem: number, problems: LinearProblems): void {
+  lane.problem = problem;
+  lane.machine.steps = 0;
+  lane.machine.finished = false;
+  lane.workspace.parameters.view.fill(0);
+  problems.pose(problem, lane.workspace);
+}
+
+/** Gives whether the lane had a finished problem to hand in. */
+function collect(lane: Lane, problems: LinearProblems): boolean {
+  if (lane.problem < 0 || !lane.machine.finished) return false;
+  problems.keep(lane.problem, lane.workspace, lane.machine);
+  lane.problem = -1;
+  return true;
+}
+
 /** Solves problems on the same rows, one on each thread at a time. */
 export function solveLinear(setting: LinearSetting, problems: LinearProblems): void {
   withArena((arena) => {
@@ -122,29 +142,20 @@ export function solveLinear(setting: LinearSetting, problems: LinearProblems): v
     const laneCount = stepsPerTurn > 10 ? 1 : Math.min(arena.threadCount, problems.count);
     const machines = arena.records(LinearMachine, laneCount);
     const job = arena.struct(LinearJob, setting);
-    Object.assign(job, { machines, stepsPerTurn }, chooseMethod(setting));
-    const lanes = [];
+    job.machines = machines;
+    job.stepsPerTurn = stepsPerTurn;
+    chooseMethod(job, setting);
+    const lanes: Lane[] = [];
     for (let lane = 0; lane < laneCount; lane++) {
       const machine = machines.at(lane);
       lanes.push({ machine, workspace: allocateWorkspace(arena, machine, job, rows), problem: -1 });
     }
 
     for (let next = 0, done = 0; done < problems.count; ) {
-      for (const lane of lanes) {
-        if (lane.problem >= 0 || next === problems.count) continue;
-        lane.problem = next++;
-        lane.machine.steps = 0;
-        lane.machine.finished = false;
-        lane.workspace.parameters.view.fill(0);
-        problems.pose(lane.problem, lane.workspace);
-      }
+      for (let lane = 0; lane < laneCount && next < problems.count; lane++)
+        if (lanes[lane].problem < 0) begin(lanes[lane], next++, problems);
       arena.run(descend, job, { tasks: laneCount, nanoseconds: laneCount * stepsPerTurn * stepNanoseconds });
-      for (const lane of lanes) {
-        if (lane.problem < 0 || !lane.machine.finished) continue;
-        problems.keep(lane.problem, lane.workspace, lane.machine);
-        lane.problem = -1;
-        done++;
-      }
+      for (let lane = 0; lane < laneCount; lane++) done += Number(collect(lanes[lane], problems));
       problems.onTurn(done, lanes[0].machine.steps);
     }
   });

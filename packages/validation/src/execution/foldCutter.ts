@@ -86,7 +86,8 @@ export class FoldCutter {
       const cells = isReused
         ? this.#scratch.subarray(first * width, (first + rows.length) * width)
         : undefined;
-      return { ...truthAt(dataset, rows), rows, X: featuresAt(dataset, rows, cells) };
+      const { target, classes, weights } = truthAt(dataset, rows);
+      return { target, classes, weights, rows, X: featuresAt(dataset, rows, cells) };
     };
     const [train, test] = [rowsAt(trainRows, 0), rowsAt(testRows, trainRows.length)];
     const y = train.classes ? decode(train.target, train.classes) : train.target;

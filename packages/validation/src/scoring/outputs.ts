@@ -24,14 +24,22 @@ export interface Truth {
 const codeTables = /* @__PURE__ */ new WeakMap<readonly Label[], Map<Label, number>>();
 
 function encodeLabels(labels: readonly Label[], classes: readonly Label[]): number[] {
-  const codes = codeTables.get(classes) ?? new Map(classes.map((label, code) => [label, code]));
-  codeTables.set(classes, codes);
-  return labels.map((label) => {
-    const code = codes.get(label);
+  let codeOf = codeTables.get(classes);
+  if (!codeOf) {
+    codeOf = new Map(classes.map((label, code) => [label, code]));
+    codeTables.set(classes, codeOf);
+  }
+  // Optimised, `map` makes another kind of array than it did before, and V8 then recompiles every metric.
+  const codes: number[] = [];
+  for (let place = 0; place < labels.length; place++) {
+    const code = codeOf.get(labels[place]);
     if (code === undefined)
-      throw new RangeError(`The model gave the class ${describeValue(label)}, which y does not have.`);
-    return code;
-  });
+      throw new RangeError(
+        `The model gave the class ${describeValue(labels[place])}, which y does not have.`,
+      );
+    codes.push(code);
+  }
+  return codes;
 }
 
 /** Moves each column to its class's place. A class that the model never saw has probability 0. */
