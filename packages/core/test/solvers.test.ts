@@ -120,8 +120,8 @@ describe("L-BFGS", () => {
   });
 });
 
-test.each([511, 512, 515, 526])("a line of %i columns has its exact value, alone or in a batch", (width) => {
-  const [coefficients, centers, ...rows] = randomRows(9, width).map((row) =>
+test.each([1, 2, 515])("a line of %i columns has its exact value, alone or in a batch", (width) => {
+  const [coefficients, centers, ...rows] = randomRows(11, width).map((row) =>
     Float64Array.from(row, (value) => Math.round(9 * value)),
   );
   const predictor = new Predictor([{ coefficients, centers, valueAtCenters: 7 }]);

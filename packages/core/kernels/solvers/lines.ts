@@ -50,6 +50,17 @@ function rowAt(job: LinesJob, row: i32): Span<f64> {
   return job.cells.from(min(row, job.rowCount - 1) * job.width);
 }
 
+function oneLineOnOneRow(job: LinesJob, row: i32): void {
+  const width = job.width;
+  const line = job.coefficients;
+  const centers = job.centers;
+  const cells = rowAt(job, row);
+  let sums = f64x2.mul(line.vector(0), Pair.firstGap(job, cells));
+  for (let column = width & 1; column < width; column += 2)
+    sums = Vector.line(sums, line.vector(column), f64x2.sub(cells.vector(column), centers.vector(column)));
+  Pair.write(job, row, 0, sums);
+}
+
 function oneLineOnFourRows(job: LinesJob, row: i32): void {
   const width = job.width;
   const line = job.coefficients;
@@ -116,7 +127,10 @@ export function evaluateLines(job: LinesJob, task: i32): void {
   const start = task * job.rowsPerTask;
   const end = min(job.rowCount, start + job.rowsPerTask);
   if (job.lineCount === 1) {
-    for (let row = start; row < end; row += GROUP) oneLineOnFourRows(job, row);
+    for (let row = start; row < end; row += GROUP) {
+      if (row + 1 === end) oneLineOnOneRow(job, row);
+      else oneLineOnFourRows(job, row);
+    }
     return;
   }
   for (let row = start; row < end; row += 2) {

@@ -86,18 +86,21 @@ function someProducts(
   });
 }
 
-/** For each class k, Σ w pₖ (1 - pₖ) ‖x‖²: the trace of its block of the Hessian. */
-function classTraces(data: Standardized, probabilities: Float64Array, classCount: number): Float64Array {
-  const { rowCount } = data;
-  const [weights, squaredLengths] = [data.weights.view, data.squaredLengths.view];
-  return new Float64Array(classCount).map((_, code) => {
-    let trace = 0;
-    for (let row = 0; row < rowCount; row++) {
-      const probability = probabilities[code * rowCount + row];
-      trace += weights[row] * probability * (1 - probability) * squaredLengths[row];
-    }
-    return trace;
-  });
+/** Σ w p (1 - p) ‖x‖², for one class's probabilities: the trace of its block of the Hessian. */
+function traceOf(data: Standardized, probabilities: Float64Array): number {
+  const weights = data.weights.view;
+  const squaredLengths = data.squaredLengths.view;
+  let trace = 0;
+  for (let row = 0; row < weights.length; row++)
+    trace += weights[row] * probabilities[row] * (1 - probabilities[row]) * squaredLengths[row];
+  return trace;
+}
+
+/** Two classes have the same. */
+function classTraces(data: Standardized, probabilities: Float64Array, classCount: number): number[] {
+  const ofClass = (code: number) => traceOf(data, probabilities.subarray(code * data.rowCount));
+  if (classCount === 2) return new Array<number>(2).fill(ofClass(0));
+  return Array.from({ length: classCount }, (_, code) => ofClass(code));
 }
 
 /** Overwrites the rows at some places of a symmetric matrix, and the columns to match. */
