@@ -72,7 +72,7 @@ function hessianCost({ outputs, columnCount, stride }: SmoothLoss, rowCount: num
   const size = outputs * columnCount;
   if (size > MAX_HESSIAN_SIZE) return Infinity;
   const pairs = Math.max(1, (outputs * (outputs - 1)) / 2);
-  const sampling = pairs * (3 * rowCount + 10_000 + 20 * columnCount ** 2);
+  const sampling = pairs * (12 * rowCount + 10_000 + 20 * columnCount ** 2);
   const products = Math.min(pairs * rowCount, effort * size) * columnCount * (4 + 0.07 * columnCount);
   const pass = rowCount * nanosecondsPerRow(stride, outputs) + 2 * size ** 2 + 10_000;
   return (sampling + products + factoringNanoseconds(size)) / pass;
