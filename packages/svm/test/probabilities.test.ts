@@ -60,6 +60,16 @@ describe.each([svc, linearSvc])("$type", (create) => {
   );
 });
 
+test("svc's probabilities are the same if they are first wanted after other work", () => {
+  const { X, y } = twoClasses(200, 3, 2, 1);
+  const [early, late] = [svc().fit(X, y), svc().fit(X, y)];
+  const rows = structuredClone(X);
+  const expected = early.predictProba(rows).toArray();
+  for (const row of X) row.fill(0);
+  svc({ C: 9 }).fit(twoClasses(300, 5, 1, 2).X, twoClasses(300, 5, 1, 2).y);
+  expect(late.predictProba(rows).toArray()).toEqual(expected);
+});
+
 describe("svc with a fifth of its rows in the second class", () => {
   function unbalanced(rowCount: number, seed: number) {
     const { X, y } = twoClasses(rowCount, 2, 2, seed);
