@@ -3,6 +3,7 @@ export { arrangeCentroids, LEAF_SIZE, LEAVES_PER_BRANCH, mergeCentroids } from "
 export {
   AVERAGE,
   COMPLETE,
+  dropAbsorbed,
   fillStrip,
   findNearestInMatrix,
   MATRIX_TASK_CLUSTERS,

@@ -38,23 +38,57 @@ function cellOf(rowStarts: Span<i32>, a: i32, b: i32): i32 {
   return a > b ? rowStarts[a] + STRIP_ROWS * b : rowStarts[b] + STRIP_ROWS * a;
 }
 
+/** The first place from `start` up to `end` whose cluster is not below `own`. */
+function placeOf(clusters: Span<i32>, start: i32, end: i32, own: i32): i32 {
+  while (start < end) {
+    const middle = (start + end) >> 1;
+    if (clusters[middle] < own) start = middle + 1;
+    else end = middle;
+  }
+  return start;
+}
+
+/**
+ * Each strip's part of a column is on a page of its own. A loop that only touches them waits for many at once.
+ * Its result means nothing, but must be stored, or the loop would be removed.
+ */
+function fetchColumn(job: DistanceMatrix, own: i32, start: i32, end: i32): i32 {
+  const rowStarts = job.rowStarts;
+  const clusters = job.clusters;
+  const column = job.distances.from(STRIP_ROWS * own);
+  let bits = 0;
+  for (let place = start; place < end; place += STRIP_ROWS / 2)
+    bits |= column.from(rowStarts[clusters[place]]).as<i32>()[0];
+  return bits;
+}
+
 export function findNearestInMatrix(job: DistanceMatrix, task: i32): void {
-  const distances = job.distances;
   const rowStarts = job.rowStarts;
   const clusters = job.clusters;
   const own = job.own;
-  const end = min(job.clusterCount, (task + 1) * MATRIX_TASK_CLUSTERS);
+  const row = job.distances.from(rowStarts[own]);
+  const column = job.distances.from(STRIP_ROWS * own);
+  const start = task * MATRIX_TASK_CLUSTERS;
+  const end = min(job.clusterCount, start + MATRIX_TASK_CLUSTERS);
+  const diagonal = placeOf(clusters, start, end, own);
+  job.neighbors[task] = fetchColumn(job, own, diagonal, end);
+
   let least: f64 = Infinity;
   let neighbor = -1;
-  let place = task * MATRIX_TASK_CLUSTERS;
-  do {
-    const other = clusters[place];
-    const distance = distances[cellOf(rowStarts, own, other)];
-    if (distance < least && other !== own) {
+  for (let place = start; place < diagonal; place++) {
+    const distance = row[STRIP_ROWS * clusters[place]];
+    if (distance < least) {
       least = distance;
-      neighbor = other;
+      neighbor = clusters[place];
     }
-  } while (++place < end);
+  }
+  for (let place = diagonal + i32(clusters[diagonal] === own); place < end; place++) {
+    const distance = column[rowStarts[clusters[place]]];
+    if (distance < least) {
+      least = distance;
+      neighbor = clusters[place];
+    }
+  }
   job.least[task] = least;
   job.neighbors[task] = neighbor;
 }
@@ -90,6 +124,15 @@ export function mergeInMatrix(job: DistanceMatrix, task: i32): void {
       distances[cell] = f64x2.extract_lane(formula === COMPLETE ? greater : lesser, 0);
     }
   } while (++place < end);
+}
+
+/** Ends a merge. The list of clusters has room for a vector after its end. */
+export function dropAbsorbed(job: DistanceMatrix): void {
+  const clusters = job.clusters;
+  const count = --job.clusterCount;
+  job.sizes[job.own] += job.sizes[job.absorbed];
+  for (let place = placeOf(clusters, 0, count, job.absorbed); place < count; place += 4)
+    clusters.setVector(place, clusters.vector(place + 1));
 }
 
 @unmanaged

@@ -36,6 +36,8 @@ export function screenLeaf(centroids: Centroids, ownSlot: i32, leaf: i32, cost: 
     sums4 = addSquare(sums4, value, cells.vector(4));
     sums8 = addSquare(sums8, value, cells.vector(8));
     sums12 = addSquare(sums12, value, cells.vector(12));
+    // This exit is never taken. Without it V8 loads all the cells first, and runs out of registers.
+    if (cells === end) break;
     sums16 = addSquare(sums16, value, cells.vector(16));
     sums20 = addSquare(sums20, value, cells.vector(20));
     sums24 = addSquare(sums24, value, cells.vector(24));

@@ -1,7 +1,8 @@
-import { type Arena, indexes, type Span, UNCLEARED } from "@ml/core/authoring";
+import { type Arena, indexes, ONE_TASK, type Span, UNCLEARED } from "@ml/core/authoring";
 import type { Points } from "../frame.js";
 import {
   DistanceMatrix,
+  dropAbsorbed,
   Filling,
   fillStrip,
   findNearestInMatrix,
@@ -25,8 +26,6 @@ export function matrixMemory(rowCount: number): number {
 export class MatrixClusters implements Clusters {
   readonly distances: Span<Float64Array>;
   readonly #rowStarts: Int32Array;
-  readonly #clusters: Span<Int32Array>;
-  readonly #sizes: Span<Float64Array>;
   readonly #neighbors: Span<Int32Array>;
   readonly #least: Span<Float64Array>;
   readonly #job: DistanceMatrix;
@@ -41,8 +40,6 @@ export class MatrixClusters implements Clusters {
     this.#rowStarts = indexes(rowCount).map(
       (row) => cellsBefore(Math.floor(row / STRIP_ROWS)) + (row % STRIP_ROWS),
     );
-    this.#clusters = arena.copy(Int32Array, indexes(rowCount));
-    this.#sizes = arena.copy(Float64Array, new Float64Array(rowCount).fill(1));
     this.#neighbors = arena.allocate(Int32Array, tasks);
     this.#least = arena.allocate(Float64Array, tasks);
     this.distances = arena.allocate(Float64Array, matrixMemory(rowCount) / 8, UNCLEARED);
@@ -50,9 +47,9 @@ export class MatrixClusters implements Clusters {
       distances: this.distances,
       rowStarts: arena.copy(Int32Array, this.#rowStarts),
       formula,
-      clusters: this.#clusters,
+      clusters: arena.copy(Int32Array, indexes(rowCount + 4)),
       clusterCount: rowCount,
-      sizes: this.#sizes,
+      sizes: arena.copy(Float64Array, new Float64Array(rowCount).fill(1)),
       neighbors: this.#neighbors,
       least: this.#least,
     });
@@ -97,9 +94,7 @@ export class MatrixClusters implements Clusters {
     job.own = kept;
     job.absorbed = absorbed;
     this.arena.run(mergeInMatrix, job, this.#onePass());
-    this.#sizes.view[kept] += this.#sizes.view[absorbed];
-    const place = this.#clusters.view.indexOf(absorbed);
-    this.#clusters.view.copyWithin(place, place + 1, job.clusterCount--);
+    this.arena.run(dropAbsorbed, job, ONE_TASK);
     return this.distances.view[this.cellOf(kept, absorbed)];
   }
 
