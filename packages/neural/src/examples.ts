@@ -23,6 +23,8 @@ export interface UploadedExamples {
   readonly losses: Span<Float64Array>;
 }
 
+const CELLS_PER_TASK = 8192;
+
 const strideFor = (width: number) => roundUp(width, 4);
 
 /** A row's cells; its target, weight, place and loss; and the copies of y and the weights outside the arena. */
@@ -36,11 +38,16 @@ export function uploadExamples(
   const { width } = scaler;
   const stride = strideFor(width);
   const cells = arena.allocate(Float32Array, rows.rowCount * stride);
-  const job = arena.struct(ScaleJob, { scaler, stride });
+  const rowsPerTask = Math.ceil(CELLS_PER_TASK / width);
+  const job = arena.struct(ScaleJob, { scaler, stride, rowsPerTask });
   streamRows(arena, rows, { width }, ({ cells: from, start, rowCount, readNext }) => {
     Object.assign(job, { from, rowCount, to: cells.from(start * stride) });
     const meanwhile = start + rowCount < rows.rowCount ? readNext : undefined;
-    arena.run(scaleRows, job, { tasks: 1, nanoseconds: rowCount * width, meanwhile });
+    arena.run(scaleRows, job, {
+      tasks: Math.ceil(rowCount / rowsPerTask),
+      nanoseconds: rowCount * width,
+      meanwhile,
+    });
   });
   const losses = arena.allocate(Float64Array, rows.rowCount, UNCLEARED);
   const examples = arena.struct(Examples, {

@@ -42,10 +42,18 @@ class ScaleJob {
   scaler: Scaler;
   from: Span<f64>;
   rowCount: i32;
+  rowsPerTask: i32;
   to: Span<f32>;
   stride: i32;
 }
 
-export function scaleRows(job: ScaleJob): void {
-  job.scaler.scale(job.from, job.rowCount, job.to, job.stride);
+export function scaleRows(job: ScaleJob, task: i32): void {
+  const first = task * job.rowsPerTask;
+  const rowCount = min(job.rowsPerTask, job.rowCount - first);
+  job.scaler.scale(
+    job.from.from(first * job.scaler.width),
+    rowCount,
+    job.to.from(first * job.stride),
+    job.stride,
+  );
 }
