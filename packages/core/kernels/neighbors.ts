@@ -1,10 +1,10 @@
-export { cutStrips, SUM_BLOCK_ROWS, sumDistances } from "./neighbors/distanceSums";
+export { TILE } from "./linalg/tile";
+export { cutStrips, packOwnBlock, SUM_BLOCK_ROWS, sumDistances } from "./neighbors/distanceSums";
 export { COSINE, EUCLIDEAN, MANHATTAN } from "./neighbors/distances";
 export { BALL_RADIUS, BOX_RADIUS, PANEL_ROWS } from "./neighbors/grid";
 export { growTree, LEAF_ROWS, MAX_SAMPLE, NODE_WORDS } from "./neighbors/growTree";
 export { askMissed, askOfSample, askWithinGuess } from "./neighbors/guess";
 export { TOUCH_BYTES, touchPages } from "./neighbors/pages";
-export { PRODUCT_STEP } from "./neighbors/productSums";
 export {
   beginQueries,
   CONNECT,

@@ -1,5 +1,5 @@
 // DBSCAN (Ester, Kriegel, Sander and Xu, 1996) as three searches, none of which keeps a list of neighbours.
-import { indexes, type RowSource } from "@ml/core/authoring";
+import type { RowSource } from "@ml/core/authoring";
 import { NeighborIndex, rowsOf, takeRows } from "@ml/core/neighbors";
 
 export const NOISE = -1;
@@ -24,27 +24,39 @@ export function placeRows({ index, clusters, eps }: Cores, queries: RowSource): 
 
 export const SEARCH_COUNT = 3;
 
-/** `afterSearch` hears how many of the searches are done. */
+function rowsMarked(marks: Uint8Array, mark: number): Int32Array {
+  const rows = new Int32Array(marks.length);
+  let count = 0;
+  for (let row = 0; row < marks.length; row++) if (marks[row] === mark) rows[count++] = row;
+  return rows.subarray(0, count);
+}
+
+/** An index of some rows. If they are most of them, it takes over the cells of `all`. */
+function keepOnly(
+  { cells, width, metric, algorithm, rowCount }: NeighborIndex,
+  rows: Int32Array,
+): NeighborIndex {
+  const room = 2 * rows.length > rowCount ? cells.subarray(0, rows.length * width) : undefined;
+  return new NeighborIndex(takeRows(cells, width, rows, room), width, metric, algorithm);
+}
+
+/** It may overwrite the cells of `all`. `afterSearch` hears how many of the searches are done. */
 export function findClusters(
   all: NeighborIndex,
   { eps, minSamples, weights }: { eps: number; minSamples: number; weights?: Float64Array },
   afterSearch: (completed: number) => void,
 ): Clustering {
-  const { cells, width, metric, algorithm, rowCount } = all;
+  const { cells, width, rowCount } = all;
   const isDense = all.denseRows(eps, minSamples, weights);
   afterSearch(1);
   // A row of weight 0 is as good as absent, so it must not bridge two clusters.
-  const isCore = (row: number) => isDense[row] === 1 && weights?.[row] !== 0;
-  const coreRows = indexes(rowCount).filter(isCore);
-  const otherRows = indexes(rowCount).filter((row) => !isCore(row));
-
-  const index =
-    otherRows.length === 0
-      ? all
-      : new NeighborIndex(takeRows(cells, width, coreRows), width, metric, algorithm);
+  const isCore = weights ? isDense.map((dense, row) => (weights[row] === 0 ? 0 : dense)) : isDense;
+  const [otherRows, coreRows] = [0, 1].map((mark) => rowsMarked(isCore, mark));
+  const others = rowsOf(takeRows(cells, width, otherRows), width);
+  const index = otherRows.length === 0 ? all : keepOnly(all, coreRows);
   const cores = { index, clusters: index.connectedGroups(eps), eps };
   afterSearch(2);
-  const otherLabels = placeRows(cores, rowsOf(takeRows(cells, width, otherRows), width));
+  const otherLabels = placeRows(cores, others);
   afterSearch(3);
 
   const labels = new Int32Array(rowCount);

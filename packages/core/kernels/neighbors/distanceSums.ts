@@ -1,11 +1,22 @@
 // The sums of the distances between two blocks of rows, for each row of either. Each pair is measured once.
-import { Span } from "../span";
-import { blockSums, EUCLIDEAN, MANHATTAN } from "./distances";
-import { sumsByProducts } from "./productSums";
+
+import { TILE } from "../linalg/tile";
+import { Records, Span } from "../span";
+import { blockSums, EUCLIDEAN } from "./distances";
+import { multiplyPanel, packRows, sumsFromProducts } from "./productSums";
 
 export const SUM_BLOCK_ROWS: i32 = 128;
-/** From this width on, products are faster than differences. */
-const WIDE: i32 = 24;
+
+/** One thread's room for a strip. */
+@unmanaged
+export class Desk {
+  /** For each of its rows: the sum of terms to one other, and the total of its distances. */
+  sums: Span<f64>;
+  totals: Span<f64>;
+  /** Its rows packed, and their products with the rows of one panel. */
+  stripPanels: Span<f64>;
+  products: Span<f64>;
+}
 
 @unmanaged
 export class DistanceSumsJob {
@@ -18,6 +29,7 @@ export class DistanceSumsJob {
   /** The same rows, each block in strips of `stripRows` that are stored column by column. */
   strips: Span<f64>;
   stripRows: i32;
+  usesProducts: bool;
   /** Each row's squared length. */
   squares: Span<f64>;
   blockCount: i32;
@@ -25,12 +37,12 @@ export class DistanceSumsJob {
 
   /** The block that is compared with itself and with each later one. */
   block: i32;
+  ownPanels: Span<f64>;
   /** Receives, for itself and each later block in turn, the sum for each of its rows. */
   ownSums: Span<f64>;
   /** Each row of a later block has its sum added to its place here. */
   laterSums: Span<f64>;
-  /** Two times `SUM_BLOCK_ROWS` for each thread. */
-  scratch: Span<f64>;
+  desks: Records<Desk>;
 }
 
 /**
@@ -75,37 +87,45 @@ function compareWithStrip(
   start: i32,
   count: i32,
   ownSums: Span<f64>,
-  sums: Span<f64>,
+  desk: Desk,
 ): void {
   const width = job.width;
   const ownStart = job.starts[job.block];
   const ownEnd = job.starts[job.block + 1];
-  const totals = sums.from(SUM_BLOCK_ROWS);
   const strip = job.strips.from(start * width);
   // Once products have lost precision on a strip, they would most likely do so again.
-  let byProducts: bool = job.metric !== MANHATTAN && width >= WIDE;
-  totals.clear(count);
+  let byProducts = job.usesProducts;
+  if (byProducts) packRows(job.points.from(start * width), count, width, desk.stripPanels);
+  desk.totals.clear(count);
   for (let row = ownStart; row < ownEnd; row++) {
-    const point = job.points.from(row * width);
-    byProducts =
-      byProducts &&
-      sumsByProducts(point, job.squares[row], strip, job.squares.from(start), count, width, sums);
-    if (!byProducts) blockSums(job.metric, point, strip, count, width, sums);
-    ownSums[row - ownStart] += addDistances(job.metric, sums, count, totals);
+    if (byProducts) {
+      const lane = (row - ownStart) % TILE;
+      const panel = job.ownPanels.from((row - ownStart) * width);
+      if (lane === 0) multiplyPanel(panel, desk.stripPanels, count, width, desk.products, job.stripRows);
+      const products = desk.products.from(lane * job.stripRows);
+      byProducts = sumsFromProducts(products, job.squares[row], job.squares.from(start), count, desk.sums);
+    }
+    if (!byProducts) blockSums(job.metric, job.points.from(row * width), strip, count, width, desk.sums);
+    ownSums[row - ownStart] += addDistances(job.metric, desk.sums, count, desk.totals);
   }
   if (start < ownEnd) return;
-  for (let place = 0; place < count; place++) job.laterSums[start + place] += totals[place];
+  for (let place = 0; place < count; place++) job.laterSums[start + place] += desk.totals[place];
+}
+
+/** Where products are used, it comes before `sumDistances`. */
+export function packOwnBlock(job: DistanceSumsJob): void {
+  const start = job.starts[job.block];
+  packRows(job.points.from(start * job.width), job.starts[job.block + 1] - start, job.width, job.ownPanels);
 }
 
 export function sumDistances(job: DistanceSumsJob, task: i32, thread: i32): void {
   const ownCount = job.starts[job.block + 1] - job.starts[job.block];
-  const scratch = job.scratch.from(2 * SUM_BLOCK_ROWS * thread);
   for (let other = job.block + task; other < job.blockCount; other += job.taskCount) {
     const ownSums = job.ownSums.from((other - job.block) * ownCount);
     const end = job.starts[other + 1];
     ownSums.clear(ownCount);
     for (let start = job.starts[other]; start < end; start += job.stripRows) {
-      compareWithStrip(job, start, min(job.stripRows, end - start), ownSums, scratch);
+      compareWithStrip(job, start, min(job.stripRows, end - start), ownSums, job.desks.at(thread));
     }
   }
 }

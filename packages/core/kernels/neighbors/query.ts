@@ -37,7 +37,7 @@ export class Search {
   rows: Span<i32>;
   distances: Span<f64>;
   counts: Span<i32>;
-  /** For DENSE. Their sums must be exact, or the order of the rows would matter. */
+  /** For DENSE, or null if all are 1. Their sums must be exact, or the order of the rows would matter. */
   weights: Span<f64>;
   enough: f64;
   /** For CONNECT. */
@@ -140,7 +140,7 @@ export class Query {
       join(search.parents, this.ownRow, row);
       return false;
     }
-    this.weight += search.weights[row];
+    this.weight += changetype<usize>(search.weights) === 0 ? 1 : search.weights[row];
     if (this.weight < search.enough) return true;
     this.count = 1;
     this.stop();

@@ -1,13 +1,16 @@
 // Each row's mean distance to its own group and to the nearest other, in memory that is linear in the rows.
 import {
   cutStrips,
+  Desk,
   DistanceSumsJob,
-  PRODUCT_STEP,
+  packOwnBlock,
   SUM_BLOCK_ROWS,
   sumDistances,
+  TILE,
 } from "../generated/neighbors.js";
+import { roundUp } from "../math/indexes.js";
 import { extent, powerOfTwoBelow } from "../math/statistics.js";
-import type { Arena } from "../runtime/arena.js";
+import { type Arena, ONE_TASK, UNCLEARED } from "../runtime/arena.js";
 import { withArena } from "../runtime/lifetime.js";
 import { OVERREAD } from "./method.js";
 import { type Metric, metricCode, type Points, takeRows, toPoints } from "./points.js";
@@ -31,6 +34,10 @@ interface Block {
 
 const MAX_TASKS = 64;
 const STRIP_CELLS = 2048;
+/** A strip has whole tiles, and whole steps of `blockSums`. */
+const STRIP_STEP = 8;
+/** From this width on, products are faster than differences. */
+const WIDE = 24;
 /** With the largest cell near this, squares of differences have the most room on both sides. */
 const WORKING_MAGNITUDE = 2 ** 480;
 
@@ -88,10 +95,28 @@ class Tally implements MeanDistances {
   }
 }
 
+function allocateDesks(arena: Arena, stripRows: number, width: number) {
+  const desks = arena.records(Desk, arena.threadCount);
+  const perRow = (count: number) => arena.allocate(Float64Array, stripRows * count);
+  for (let thread = 0; thread < desks.length; thread++) {
+    Object.assign(desks.at(thread), {
+      sums: perRow(1),
+      totals: perRow(1),
+      stripPanels: perRow(width),
+      products: perRow(TILE),
+    });
+  }
+  return desks;
+}
+
 /** Compares each block with itself and all later ones, so every row meets the blocks in ascending order. */
 function compareBlocks(arena: Arena, points: Points, blocks: readonly Block[], tally: Tally): void {
   const { cells, rowCount, width, metric } = points;
   const largestBlock = blocks.reduce((largest, { count }) => Math.max(largest, count), 0);
+  const stripRows = Math.min(
+    SUM_BLOCK_ROWS,
+    STRIP_STEP * Math.max(4, Math.floor(STRIP_CELLS / width / STRIP_STEP)),
+  );
   const ownSums = arena.allocate(Float64Array, largestBlock * blocks.length);
   const laterSums = arena.allocate(Float64Array, rowCount);
   const job = arena.struct(DistanceSumsJob, {
@@ -99,13 +124,15 @@ function compareBlocks(arena: Arena, points: Points, blocks: readonly Block[], t
     width,
     starts: arena.copy(Int32Array, [...blocks.map(({ start }) => start), rowCount]),
     strips: arena.allocate(Float64Array, cells.length + OVERREAD),
-    stripRows: PRODUCT_STEP * Math.max(1, Math.floor(STRIP_CELLS / width / PRODUCT_STEP)),
+    stripRows,
+    usesProducts: metric !== "manhattan" && width >= WIDE,
+    ownPanels: arena.allocate(Float64Array, roundUp(largestBlock, TILE) * width, UNCLEARED),
     squares: arena.allocate(Float64Array, rowCount),
     blockCount: blocks.length,
     points: arena.copy(Float64Array, cells),
     ownSums,
     laterSums,
-    scratch: arena.allocate(Float64Array, 2 * SUM_BLOCK_ROWS * arena.threadCount),
+    desks: allocateDesks(arena, stripRows, width),
   });
   arena.run(cutStrips, job, { tasks: blocks.length, nanoseconds: 2 * cells.length });
 
@@ -113,6 +140,7 @@ function compareBlocks(arena: Arena, points: Points, blocks: readonly Block[], t
     const tasks = Math.min(MAX_TASKS, blocks.length - block);
     job.block = block;
     job.taskCount = tasks;
+    if (job.usesProducts) arena.run(packOwnBlock, job, ONE_TASK);
     arena.run(sumDistances, job, { tasks, nanoseconds: count * (rowCount - start) * (1 + width / 5) });
 
     const [sums, blockSums] = [laterSums.view, ownSums.view];

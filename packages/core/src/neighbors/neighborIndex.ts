@@ -161,13 +161,7 @@ export class NeighborIndex {
     // Rounding up to 40 bits makes every sum exact, so that the order of the search cannot matter.
     const unit = powerOfTwoBelow(enough) * 2 ** -40;
     const rounded = weights?.map((weight) => roundUp(Math.min(weight, enough), unit));
-    const request = {
-      goal: DENSE,
-      radius,
-      capacity: 0,
-      enough,
-      weights: rounded ?? new Float64Array(this.rowCount).fill(1),
-    };
+    const request = { goal: DENSE, radius, capacity: 0, enough, weights: rounded };
     const isDense = new Uint8Array(this.rowCount);
     this.#ask(request, this.ownRows, ({ start, counts }) => isDense.set(counts.view, start));
     return isDense;

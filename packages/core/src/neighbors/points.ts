@@ -72,9 +72,13 @@ export function toPoints(cells: Float64Array, width: number, metric: Metric): Po
   return { cells: directions, rowCount, width: width + 1, metric };
 }
 
-/** The given rows of an array, in the given order. */
-export function takeRows(cells: Float64Array, width: number, rows: ArrayLike<number>): Float64Array {
-  const taken = new Float64Array(rows.length * width);
+/** The given rows of an array, in the given order. If they ascend, `taken` may be the start of that same array. */
+export function takeRows(
+  cells: Float64Array,
+  width: number,
+  rows: ArrayLike<number>,
+  taken: Float64Array = new Float64Array(rows.length * width),
+): Float64Array {
   for (let place = 0; place < rows.length; place++) {
     for (let column = 0; column < width; column++)
       taken[place * width + column] = cells[rows[place] * width + column];
