@@ -95,7 +95,8 @@ export function readClasses<Value extends Label>(
     row = copySmallCodes(cells, row, smallCodes, codes);
     if (row === codes.length) break;
     const cell = cells[row];
-    let code = arrival.get(cell);
+    // Labels often come sorted.
+    let code = row > 0 && cell === cells[row - 1] ? codes[row - 1] : arrival.get(cell);
     if (code === undefined) {
       if (isMissing(cell) || !isLabel(cell))
         throw badValue(cell, row, name, "a finite number, text or a boolean");

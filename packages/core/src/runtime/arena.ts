@@ -38,6 +38,21 @@ export const UNCLEARED = { cleared: false } as const;
 
 const describeAllocation = () => "This job";
 
+type Setters = ReadonlyMap<string, ((value: unknown) => void) | undefined>;
+
+const knownSetters = /* @__PURE__ */ new WeakMap<object, Setters>();
+
+/** Calling a struct's setters is several times as fast as assigning by a name that varies. */
+function settersOf(type: StructType<Struct>): Setters {
+  let setters = knownSetters.get(type);
+  if (!setters) {
+    const fields = Object.entries(Object.getOwnPropertyDescriptors(type.prototype));
+    setters = new Map(fields.map(([name, { set }]) => [name, set]));
+    knownSetters.set(type, setters);
+  }
+  return setters;
+}
+
 /** A stack allocator over the kernels' memory, and the way to run them. Get it from `withArena`. */
 export class Arena {
   readonly heap = new Heap();
@@ -78,8 +93,8 @@ export class Arena {
   /** A struct whose other fields are zero. */
   struct<Item extends Struct>(type: StructType<Item>, fields: Partial<Omit<Item, "address">>): Item {
     const item = new type(this.heap, this.#reserve(type.byteLength));
-    // Object.assign reaches setters by a slower path.
-    for (const name in fields) item[name as keyof Item] = (fields as Item)[name as keyof Item];
+    const setters = settersOf(type);
+    for (const name in fields) setters.get(name)?.call(item, fields[name as keyof typeof fields]);
     return item;
   }
 
