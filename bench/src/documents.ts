@@ -1,4 +1,7 @@
 // Made-up documents with the statistics of real ones: Zipf's law, short common words, capitals and punctuation.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { seededRandom } from "@ml/core";
 
 export interface CorpusSpec {
@@ -42,4 +45,20 @@ export function makeCorpus(spec: CorpusSpec, seed: number): { documents: string[
   }
   const labels = Array.from({ length: spec.documents }, () => random.integer(spec.classes));
   return { documents: labels.map(drawDocument), labels };
+}
+
+/** Hands `use` a file with the corpus as JSON, for both sides to read. */
+export function withCorpusFile<Result>(
+  spec: CorpusSpec,
+  seed: number,
+  use: (file: string) => Result,
+): Result {
+  const folder = mkdtempSync(join(tmpdir(), "ml-bench-"));
+  try {
+    const file = join(folder, "corpus.json");
+    writeFileSync(file, JSON.stringify(makeCorpus(spec, seed)));
+    return use(file);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }

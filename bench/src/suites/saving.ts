@@ -1,7 +1,8 @@
 import { type DatasetSpec, describeDataset, hasRealData, type SyntheticSpec } from "../datasets.js";
+import { withCorpusFile } from "../documents.js";
 import { later, type Measurement } from "../measurement.js";
 import { duration, printHeader, printRow, significant } from "../report.js";
-import { measureOurs, measurePeers } from "../run.js";
+import { measureOurs, measurePeers, runPeer, runScript } from "../run.js";
 import type { Suite } from "./suite.js";
 
 type Options = Record<string, unknown>;
@@ -32,6 +33,12 @@ const CASES: readonly Case[] = [
   ["logisticRegression", "linear_model.LogisticRegression", { ...CLASSES, columns: 100, classes: 10 }],
   ["svr", "svm.SVR", { ...NUMBERS, rows: 5000 }],
   ["knnClassifier", "neighbors.KNeighborsClassifier", { ...CLASSES, rows: 100_000, columns: 16 }],
+  [
+    "mlpClassifier",
+    "neural_network.MLPClassifier",
+    { ...CLASSES, rows: 2000, columns: 64 },
+    { hiddenLayerSizes: [256, 128], maxIter: 5 },
+  ],
   ["kMeans", "cluster.KMeans", CLASSES, { nClusters: 32 }],
   ["pca", "decomposition.PCA", { ...NUMBERS, rows: 5000, columns: 300 }],
   ["standardScaler", "preprocessing.StandardScaler", { ...NUMBERS, rows: 1000, columns: 300 }],
@@ -50,7 +57,18 @@ function compare(
   const parameters = given ?? inSnakeCase(options);
   const ours = measureOurs({ ...job, data }, { learner, options, script: "scripts/saving" });
   const peers = [{ library: "pickle", script: "saving", options: { estimator, parameters } }];
-  const both: Measurement[] = [ours, ...measurePeers({ ...job, data }, peers)];
+  return savingCells([ours, ...measurePeers({ ...job, data }, peers)]);
+}
+
+const TEXT_PIPELINE = "tfidfVectorizer and multinomialNaiveBayes, 20k × 30 words";
+
+function compareOnText(job: { threads: number; repeats: number }, seed: number): string[] {
+  return withCorpusFile({ documents: 20_000, words: 30, alphabet: "English", classes: 2 }, seed, (corpus) =>
+    savingCells([runScript("scripts/saving", { ...job, corpus }), runPeer("saving", { ...job, corpus })]),
+  );
+}
+
+function savingCells(both: readonly Measurement[]): string[] {
   const times = (["save", "load"] as const).map((work) => {
     const [our, their] = both.map((measurement) => later(measurement[work] ?? []));
     return `${duration(our)} / ${duration(their)} = **${significant(their / our, 2)}×**`;
@@ -73,5 +91,7 @@ export const savingSpeed: Suite = {
       if (!wants(name) || ("file" in data && !hasRealData)) continue;
       printRow([name, ...compare(data, testCase, { threads, repeats: "file" in data ? 1 : 5 * repeats })]);
     }
+    if (wants(TEXT_PIPELINE))
+      printRow([TEXT_PIPELINE, ...compareOnText({ threads, repeats: 5 * repeats }, seed)]);
   },
 };

@@ -1,7 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { type CorpusSpec, makeCorpus } from "../documents.js";
+import { type CorpusSpec, withCorpusFile } from "../documents.js";
 import { later, type Measurement } from "../measurement.js";
 import { printHeader, printRow, ratioCell, SPEED_COLUMNS, speedCells } from "../report.js";
 import { runPeer, runScript } from "../run.js";
@@ -56,15 +53,10 @@ function measure<Result>(
   [, corpus, changes]: Case,
   { threads, repeats, seed }: SuiteOptions,
 ): [Result, Result] {
-  const folder = mkdtempSync(join(tmpdir(), "ml-bench-"));
-  try {
-    const file = join(folder, "corpus.json");
-    writeFileSync(file, JSON.stringify(makeCorpus({ ...USUAL, ...corpus }, seed)));
+  return withCorpusFile({ ...USUAL, ...corpus }, seed, (file) => {
     const job: TextJob = { file, vectorizer: "tfidfVectorizer", options: {}, threads, repeats, ...changes };
     return [runScript("scripts/text", job), runPeer("text", job)];
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  });
 }
 
 function vectorizerCells(ours: VectorizerTimes, peer: VectorizerTimes): string[] {
