@@ -78,11 +78,13 @@ export function writeCsv(table: Table, options?: WriteCsvOptions): string {
   }
   const formatters = table[STORED_COLUMNS].map((column) => cellFormatter(column, settings));
   const lines = [table.columnNames.map((name) => formatText(name, settings)).join(settings.delimiter)];
+  const cells = formatters.map(() => "");
   for (let row = 0; row < table.rowCount; row++) {
-    const cells = formatters.map((format) => format(row));
+    for (let column = 0; column < cells.length; column++) cells[column] = formatters[column](row);
     // Without the quotes, a row of missing cells would be skipped as an empty one.
-    if (!cells.some(Boolean)) cells[0] = '""';
-    lines.push(cells.join(settings.delimiter));
+    if (!cells[0] && !cells.some(Boolean)) cells[0] = '""';
+    lines.push(cells.length === 1 ? cells[0] : cells.join(settings.delimiter));
   }
-  return `${lines.join("\n")}\n`;
+  lines.push("");
+  return lines.join("\n");
 }

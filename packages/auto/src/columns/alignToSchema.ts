@@ -1,7 +1,20 @@
 // Brings new data to the spelling of the data that a model was fitted on.
-import { type ColumnInfo, type ColumnInput, type ColumnType, type Label, type Schema, Table } from "@ml/core";
-import { describeValue, foldLevel, foldName, nearestName } from "@ml/core/authoring";
+import { type ColumnInfo, type ColumnType, type Label, type Schema, Table } from "@ml/core";
+import {
+  describeValue,
+  foldLevel,
+  foldName,
+  nearestName,
+  STORED_COLUMNS,
+  tableOfEncoded,
+} from "@ml/core/authoring";
 import { spellingMatcher } from "./spelling.js";
+
+/** A table keeps its columns as doubles, and never changes them, so tables can share them. */
+function soleColumnOf(table: Table): { info: ColumnInfo; data: Float64Array } {
+  const [{ info, data }] = table[STORED_COLUMNS];
+  return { info, data: data as Float64Array };
+}
 
 const namesOf = (schema: Schema) => schema.columns.map(({ name }) => name);
 
@@ -55,15 +68,18 @@ function foldResaved(text: string): string {
 }
 
 /** The table's column, with its levels as the model spells them. */
-function respelledColumn(table: Table, source: ColumnInfo, { name, levels }: ColumnInfo): ColumnInput {
-  const [type, values] = [source.type, table.column(source.name)];
-  if (!Array.isArray(values)) return { name, type, values };
+function respelledColumn(table: Table, source: string, { name, levels }: ColumnInfo) {
+  const { info, data } = soleColumnOf(table.select(source));
+  const renamed = { info: Object.freeze({ ...info, name }), data };
+  if (info.type !== "category") return renamed;
   const matchers = [spellingMatcher(levels, foldLevel), spellingMatcher(levels, foldResaved)];
   const respell = (text: string) => matchers[0](text) ?? matchers[1](text);
   const respelled = new Map<Label | null, Label>(
-    source.levels.map((level) => [level, respell(String(level)) ?? level]),
+    info.levels.map((level) => [level, respell(String(level)) ?? level]),
   );
-  return { name, type, values: values.map((level) => respelled.get(level) ?? null) };
+  if (info.levels.every((level) => respelled.get(level) === level)) return renamed;
+  const values = (table.column(source) as (Label | null)[]).map((level) => respelled.get(level) ?? null);
+  return soleColumnOf(Table.fromColumns([{ name, type: "category", values }]));
 }
 
 /**
@@ -74,9 +90,5 @@ export function alignToSchema(table: Table, schema: Schema): Table {
   // A model that uses no column still predicts once for each row, and only `select` keeps their count.
   if (schema.columns.length === 0) return table.select();
   const sources = findSources(table, schema);
-  return Table.fromColumns(
-    schema.columns.map((info, column) =>
-      respelledColumn(table, table.select(sources[column]).columns[0], info),
-    ),
-  );
+  return tableOfEncoded(schema.columns.map((info, column) => respelledColumn(table, sources[column], info)));
 }

@@ -1,5 +1,6 @@
 import type { Table } from "@ml/core";
-import { describeValue, isMissing } from "@ml/core/authoring";
+import { describeValue } from "@ml/core/authoring";
+import { countCells } from "./countCells.js";
 import { countsRows, identifierReason } from "./identifiers.js";
 
 /** A column that is not used as a feature, and why. */
@@ -27,7 +28,7 @@ const ROWS_THAT_MAKE_A_COUNTER = 50;
 function judgeColumn(table: Table, column: string, { drop, keep }: Wishes): LeftOutColumn | undefined {
   if (drop.includes(column)) return { column, kind: "dropped", reason: "as asked" };
   if (keep.includes(column)) return undefined;
-  if ((table.column(column) as unknown[]).every(isMissing)) {
+  if (countCells(table, column).cellCount === 0) {
     return { column, kind: "empty", reason: "it has no values" };
   }
   const reason = identifierReason(table, column);

@@ -1,7 +1,7 @@
 // Recognises columns of prose. Like an identifier, prose seldom repeats; unlike one, it is made of words that do.
 import type { Table } from "@ml/core";
-import { isMissing } from "@ml/core/authoring";
 import { sampleRows } from "../exploring/sampleRows.js";
+import { countCells } from "./countCells.js";
 import { isNamedLikeIdentifier } from "./identifiers.js";
 
 const SAMPLED_TEXTS = 500;
@@ -28,7 +28,7 @@ function shareOf(words: readonly string[], test: (word: string) => boolean): num
 export function holdsFreeText(table: Table, name: string): boolean {
   const { levels } = table.columns[table.columnNames.indexOf(name)];
   if (levels.length < 3 || levels.some((level) => typeof level !== "string")) return false;
-  const cellCount = (table.column(name) as unknown[]).filter((cell) => !isMissing(cell)).length;
+  const { cellCount } = countCells(table, name);
   if (levels.length < MANY_TEXTS && levels.length <= cellCount / 2) return false;
   if (cellCount < Math.min(LEAST_SCATTERED_TEXTS, table.rowCount / 2)) return false;
 

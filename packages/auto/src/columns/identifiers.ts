@@ -1,7 +1,8 @@
 // Recognises columns that say which row it is, and nothing about it. Distinct numbers alone prove
 // nothing, since measurements are distinct too: a column of numbers must also be named like an identifier.
 import type { Table } from "@ml/core";
-import { extent, isMissing } from "@ml/core/authoring";
+import { extent } from "@ml/core/authoring";
+import { countCells } from "./countCells.js";
 
 const ID_WORD = /^id |(?:^| )(?:id|uid|uuid|guid|identifier)(?: (?:number|no|code))?$/;
 const WORD_THAT_ENDS_IN_ID =
@@ -56,16 +57,15 @@ export function isNamedLikeIdentifier(name: string): boolean {
 }
 
 function judgeLevels(table: Table, name: string): string | undefined {
-  const cells = (table.column(name) as unknown[]).filter((cell) => !isMissing(cell));
-  const levelCount = new Set(cells).size;
-  const seldomRepeats = levelCount > cells.length / 2;
+  const { cellCount, levelCount } = countCells(table, name);
+  const seldomRepeats = levelCount > cellCount / 2;
   if (PERSON.test(wordsOf(name).replaceAll(" ", "")) && (seldomRepeats || levelCount > 20))
     return "it identifies people";
   if (seldomRepeats && isNamedLikeIdentifier(name)) {
     return "it is named like an identifier, and its values seldom repeat";
   }
-  if (cells.length < 5 || levelCount < 0.95 * cells.length) return undefined;
-  return `${levelCount < cells.length ? "nearly " : ""}every row has a text of its own`;
+  if (cellCount < 5 || levelCount < 0.95 * cellCount) return undefined;
+  return `${levelCount < cellCount ? "nearly " : ""}every row has a text of its own`;
 }
 
 /** Why a column is taken for an identifier, or undefined if it is not. */
