@@ -1,5 +1,6 @@
 import type { Features, PredictOptions, RegressorModel } from "@ml/core";
 import {
+  areFinite,
   checkFitOptions,
   type DesignRows,
   defineLearner,
@@ -67,7 +68,7 @@ function createModel(voters: Voters, targets: Float64Array): KnnRegressorModel {
 
 function load(saved: unknown): KnnRegressorModel {
   const { targets } = parseSaved(saved, { targets: savedNumbers() });
-  requireSound(targets.every(Number.isFinite), "a target is not a finite number");
+  requireSound(areFinite(targets), "a target is not a finite number");
   return createModel(unpackVoters(FORMAT.type, saved, targets.length), targets);
 }
 

@@ -1,6 +1,6 @@
 // The kinds of field that both models have.
 import type { Schema } from "@ml/core";
-import { columnInfo, savedArray, schemaOf } from "@ml/core/authoring";
+import { areFinite, columnInfo, savedArray, schemaOf } from "@ml/core/authoring";
 import * as v from "valibot";
 
 /** The columns PC1, PC2, …. */
@@ -16,6 +16,6 @@ export const frozenList = (values: Float64Array): readonly number[] => Object.fr
 export function finiteNumbers(): v.GenericSchema<string, Float64Array> {
   return v.pipe(
     savedArray<Float64Array>(Float64Array),
-    v.check((values) => values.every(Number.isFinite)),
+    v.check((values) => areFinite(values)),
   );
 }

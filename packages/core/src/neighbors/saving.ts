@@ -1,5 +1,6 @@
 // An index is saved as its rows. The tree or the grid is made again on loading, so no file can corrupt them.
 import * as v from "valibot";
+import { areFinite } from "../math/statistics.js";
 import { parseSaved, requireSound } from "../saving/fields.js";
 import { packNumbers, savedNumbers } from "../saving/packedNumbers.js";
 import { NeighborIndex } from "./neighborIndex.js";
@@ -19,6 +20,6 @@ export function unpackIndex(saved: unknown, width: number): NeighborIndex {
     cells: savedNumbers(),
   });
   requireSound(cells.length % width === 0, "its rows do not match its columns");
-  requireSound(cells.every(Number.isFinite), "a cell is not a finite number");
+  requireSound(areFinite(cells), "a cell is not a finite number");
   return new NeighborIndex(cells, width, metric, algorithm);
 }
