@@ -73,6 +73,18 @@ describe.each(["truncatedSvd", "pca"] as const)("%s", (name) => {
     expect(() => create(3).fit(X)).toThrow(/4,000 rows of 6,000 columns needs about/);
   });
 
+  test("long columns, which get no transposed copy, give the exact solver's result on any number of threads", () => {
+    const X = sparseRows(4001, 130);
+    const [one, three] = [1, 3].map((threads) => {
+      setThreads(threads);
+      return create(5).fit(X);
+    });
+    expect(JSON.stringify(three)).toBe(JSON.stringify(one));
+    const exact = create(130).fit(X.toArray());
+    expectClose(one.singularValues, exact.singularValues.slice(0, 5));
+    expectClose(one.components.toArray(), exact.components.toArray().slice(0, 5), 1e-6);
+  });
+
   test("a whole weight repeats a sparse row", () => {
     const X = sparseRows(150, 200);
     const weights = Array.from({ length: 150 }, (_, row) => row % 3);

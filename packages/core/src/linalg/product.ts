@@ -22,6 +22,8 @@ export const NANOSECONDS_PER_PRODUCT = 0.1;
 const TASKS_PER_THREAD = 4;
 const MOST_BLOCK_COLUMNS = 512;
 const MOST_COLUMNS_OF_FEW_ROWS = 2048;
+/** A slab of so many columns of the right operand takes 4 MB. */
+const MOST_PACKED_COLUMNS = 2048;
 /** So many cells of a left operand with few rows stay in the second-level cache. */
 const FEW_ROWS_CELLS = 2 ** 15;
 
@@ -43,6 +45,14 @@ export interface ProductOptions {
 /** out = left · right. The operands may have any strides; `out` has adjacent columns, and overlaps neither. */
 export function multiply(left: Dense, right: Dense, out: Dense, options: ProductOptions = {}): void {
   requireConformable(left, right, out);
+  const step = out.rowCount > BLOCK_ROWS && !options.lowerOnly ? MOST_PACKED_COLUMNS : out.columnCount;
+  for (let first = 0; first < out.columnCount; first += step) {
+    const end = Math.min(out.columnCount, first + step);
+    multiplyBySlabs(left, right.columns(first, end), out.columns(first, end), options);
+  }
+}
+
+function multiplyBySlabs(left: Dense, right: Dense, out: Dense, options: ProductOptions): void {
   const { rowCount, columnCount } = out;
   const inner = left.columnCount;
   withArena((arena) => {

@@ -15,8 +15,7 @@ import type { Decomposition } from "./symmetricEigen.js";
 const VISIBLE_SHARE = 1e-7;
 
 /** A wider block needs more products in all. A narrower one costs as much, since reading the matrix is then the work. */
-const DENSE_BLOCK = 8;
-const SPARSE_BLOCK = 4;
+const BLOCK_SIZE = 4;
 
 /** A matrix A that is known only by its products. Each row of `vectors` is a vector, and each row of `out` gets its image. */
 export interface LinearOperator {
@@ -44,7 +43,7 @@ export function denseOperator(matrix: Dense): LinearOperator {
 export function randomizedSvdCells(rowCount: number, columnCount: number, count: number): number {
   const shorter = Math.min(rowCount, columnCount);
   return (
-    (basisCapacity(shorter, count, DENSE_BLOCK) + count) * shorter +
+    (basisCapacity(shorter, count, BLOCK_SIZE) + count) * shorter +
     4 * count * Math.max(rowCount, columnCount)
   );
 }
@@ -102,8 +101,7 @@ function without(known: Dense, matrix: LinearOperator): LinearOperator {
 /** Gives the rows of `left` the directions of the leading left vectors, and tells whether they converged. */
 function findImages(matrix: LinearOperator, left: Dense, spare: Dense, options: LanczosOptions): boolean {
   const isTall = matrix.rowCount > matrix.columnCount;
-  const blockSize = matrix.isSparse ? SPARSE_BLOCK : DENSE_BLOCK;
-  const converged = findLeadingVectors(squareOf(matrix, isTall), isTall ? spare : left, blockSize, {
+  const converged = findLeadingVectors(squareOf(matrix, isTall), isTall ? spare : left, BLOCK_SIZE, {
     ...options,
     count: left.rowCount,
   });

@@ -4,7 +4,7 @@
 // with rows, so each column keeps its own precision, however different their sizes.
 
 import { type Random, seededRandom } from "../math/random.js";
-import { UNCLEARED } from "../runtime/arena.js";
+import { type Arena, UNCLEARED } from "../runtime/arena.js";
 import { withArena } from "../runtime/lifetime.js";
 import { Dense } from "./dense.js";
 import { multiply, rowProducts } from "./product.js";
@@ -29,58 +29,54 @@ export function svd(
   matrix: Dense,
   count: VectorCount = Math.min(matrix.rowCount, matrix.columnCount),
 ): Decomposition {
-  const { values, vectors, rank } = leadingDirections(matrix, count);
-  const width = matrix.columnCount;
-  const wanted = vectors.length / width;
-  if (rank < wanted) {
+  return withArena((arena) => {
+    const { values, found, rank } = leadingDirections(arena, matrix, count);
     // The vectors of zero values may be any that complete the basis.
-    withArena((arena) => {
-      const basis = Dense.copy(arena, vectors, wanted, width);
-      orthonormalize(basis.rows(rank), basis.rows(0, rank), seededRandom());
-      vectors.set(basis.cells.view);
-    });
-  }
-  return { values, vectors };
+    if (rank < found.rowCount) orthonormalize(found.rows(rank), found.rows(0, rank), seededRandom());
+    return { values, vectors: found.cells.view.slice() };
+  });
 }
 
-/** As `svd`, but the vectors from `rank` on are left as zeros. */
-function leadingDirections(matrix: Dense, count: VectorCount): Decomposition & { rank: number } {
-  return withArena((arena) => {
-    const width = matrix.columnCount;
-    let wanted = 0;
-    let rank = 0;
-    let layer = symmetricEigen(rowProducts(matrix), matrix.rowCount, (squares) => {
-      wanted = typeof count === "number" ? count : count(squares);
-      // All the rows are turned only if another layer will follow.
-      return wanted <= countResolved(squares) ? wanted : squares.length;
-    });
-    const values = new Float64Array(Math.max(wanted, Math.min(matrix.rowCount, width)));
-    const estimates: number[] = [];
-    const found = Dense.allocate(arena, wanted, width);
-    let spare = Dense.allocate(arena, layer.vectors.length / matrix.rowCount, width, UNCLEARED);
-    let rest = matrix;
-    let isRounding: ((row: Float64Array) => boolean) | undefined;
-
-    while (layer.values[0] > LEAST_SQUARES) {
-      const turned = combineRows(layer.vectors, rest, spare);
-      const resolved = countResolved(layer.values);
-      for (let row = 0; row < layer.values.length; row++) {
-        const value = Math.sqrt(Math.max(0, layer.values[row]));
-        if (rank === wanted) estimates.push(value);
-        else if (row < resolved && !isRounding?.(turned.row(row))) {
-          values[rank] = Math.min(value, values[rank - 1] ?? value);
-          normalize(turned.row(row), found.row(rank++));
-        }
-      }
-      if (rank === wanted || resolved === turned.rowCount) break;
-      isRounding ??= roundingTest(turned);
-      [rest, spare] = [turned.rows(resolved), rest];
-      projectOutFully(rest, found.rows(0, rank));
-      layer = symmetricEigen(rowProducts(rest), rest.rowCount);
-    }
-    values.set(estimates.slice(0, values.length - rank), rank);
-    return { values, vectors: found.cells.view.slice(), rank };
+/** As `svd`, but the vectors stay in the arena, and those from `rank` on are left as zeros. */
+function leadingDirections(
+  arena: Arena,
+  matrix: Dense,
+  count: VectorCount,
+): { values: Float64Array; found: Dense; rank: number } {
+  const width = matrix.columnCount;
+  let wanted = 0;
+  let rank = 0;
+  let layer = symmetricEigen(rowProducts(matrix), matrix.rowCount, (squares) => {
+    wanted = typeof count === "number" ? count : count(squares);
+    // All the rows are turned only if another layer will follow.
+    return wanted <= countResolved(squares) ? wanted : squares.length;
   });
+  const values = new Float64Array(Math.max(wanted, Math.min(matrix.rowCount, width)));
+  const estimates: number[] = [];
+  const found = Dense.allocate(arena, wanted, width);
+  let spare = Dense.allocate(arena, layer.vectors.length / matrix.rowCount, width, UNCLEARED);
+  let rest = matrix;
+  let isRounding: ((row: Float64Array) => boolean) | undefined;
+
+  while (layer.values[0] > LEAST_SQUARES) {
+    const turned = combineRows(layer.vectors, rest, spare);
+    const resolved = countResolved(layer.values);
+    for (let row = 0; row < layer.values.length; row++) {
+      const value = Math.sqrt(Math.max(0, layer.values[row]));
+      if (rank === wanted) estimates.push(value);
+      else if (row < resolved && !isRounding?.(turned.row(row))) {
+        values[rank] = Math.min(value, values[rank - 1] ?? value);
+        normalize(turned.row(row), found.row(rank++));
+      }
+    }
+    if (rank === wanted || resolved === turned.rowCount) break;
+    isRounding ??= roundingTest(turned);
+    [rest, spare] = [turned.rows(resolved), rest];
+    projectOutFully(rest, found.rows(0, rank));
+    layer = symmetricEigen(rowProducts(rest), rest.rowCount);
+  }
+  values.set(estimates.slice(0, values.length - rank), rank);
+  return { values, found, rank };
 }
 
 /** Gives the first rows of `into`, set to coefficients · rows. */
@@ -141,10 +137,14 @@ export function orthonormalize(rows: Dense, basis: Dense, random: Random): void 
   const { rowCount, columnCount } = rows;
   for (let pass = 0; pass < MAX_ORTHONORMALIZATIONS; pass++) {
     const lost = Math.sqrt(sumOfSquares(projectOut(rows, basis)));
-    const { values, vectors, rank } = leadingDirections(rows, rowCount);
-    for (let place = rank * columnCount; place < vectors.length; place++)
-      vectors[place] = random.uniform() - 0.5;
-    rows.cells.view.set(vectors);
+    const values = withArena((arena) => {
+      const { values, found, rank } = leadingDirections(arena, rows, rowCount);
+      const vectors = found.cells.view;
+      for (let place = rank * columnCount; place < vectors.length; place++)
+        vectors[place] = random.uniform() - 0.5;
+      rows.cells.view.set(vectors);
+      return values;
+    });
     // Rounding errors grow by the ratio of what there was to the least that is left.
     if (values[rowCount - 1] > Math.max(values[0] / 4, lost)) return;
   }

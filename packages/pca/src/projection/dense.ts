@@ -16,9 +16,12 @@ export interface Projection {
 }
 
 /** Turns row-major vectors of the given width into columns. */
-export function transpose(vectors: Float64Array, width: number): Float64Array {
+export function transpose(
+  vectors: Float64Array,
+  width: number,
+  transposed: Float64Array = new Float64Array(vectors.length),
+): Float64Array {
   const count = vectors.length / width;
-  const transposed = new Float64Array(vectors.length);
   for (let column = 0, place = 0; column < width; column++) {
     for (let vector = 0; vector < count; vector++) transposed[place++] = vectors[vector * width + column];
   }

@@ -9,7 +9,8 @@ const IMAGES_PER_BLOCK = 1 << 17;
 
 function upload(arena: Arena, { columns, axes, width }: Projection) {
   const count = axes.length / width;
-  const weights = transpose(axes, width);
+  const matrix = Dense.allocate(arena, width, count, UNCLEARED);
+  const weights = transpose(axes, width, matrix.cells.view);
   const imageOfMean = new Float64Array(count);
   for (let column = 0, place = 0; columns && column < width; column++) {
     const mean = columns.origin[column] + columns.offsets[column];
@@ -18,7 +19,7 @@ function upload(arena: Arena, { columns, axes, width }: Projection) {
       imageOfMean[output] += mean * weights[place];
     }
   }
-  return { weights: Dense.copy(arena, weights, width, count), imageOfMean };
+  return { weights: matrix, imageOfMean };
 }
 
 function copyRows(arena: Arena, matrix: SparseMatrix, start: number, end: number): Sparse {

@@ -3,9 +3,17 @@
 import { SparseMatrix } from "@ml/core";
 import { type Arena, UNCLEARED, withArena } from "@ml/core/authoring";
 import { Dense, type LinearOperator, multiply } from "@ml/core/linalg";
-import { sparseOperator } from "@ml/core/solvers";
+import {
+  copyDense,
+  multiplySparse,
+  multiplySparseTransposed,
+  Sparse,
+  sparseOperator,
+} from "@ml/core/solvers";
 import type { Columns, Moments } from "../columns.js";
 import { columnsFrom, iterate, type Problem, type Solution } from "./problem.js";
+
+const CELLS_OF_LONG_COLUMN = 128;
 
 /** Calls `visit` with each stored cell of the rows that have weight. */
 function eachCell(
@@ -59,6 +67,26 @@ function standardizedValues(
   return standardized;
 }
 
+/** Where the columns are long, a copy of the transpose would be most of the memory, and saves little time. */
+function operatorOf(arena: Arena, matrix: SparseMatrix): LinearOperator {
+  const { rowCount, columnCount, rowStarts } = matrix;
+  if (rowStarts[rowCount] < CELLS_OF_LONG_COLUMN * columnCount) return sparseOperator(arena, matrix);
+  const rows = Sparse.copy(arena, matrix);
+  return {
+    rowCount,
+    columnCount,
+    apply: (vectors, out) => multiplySparse(rows, vectors.transposed, out.transposed),
+    applyTransposed: ({ transposed: given }, out) =>
+      withArena(() => {
+        const isRowMajor = given.columnStride === 1 && given.rowStride === given.columnCount;
+        const right = isRowMajor
+          ? given
+          : copyDense(arena, given, Dense.allocate(arena, rowCount, given.columnCount, UNCLEARED));
+        multiplySparseTransposed(rows, right, out.transposed);
+      }),
+  };
+}
+
 /** out −= (vectors · along) acrossᵀ, where `along` and `across` are single rows. */
 function subtractOuterProduct(vectors: Dense, along: Dense, across: Dense, out: Dense): void {
   withArena((arena) => {
@@ -93,7 +121,7 @@ function lessMeans(
 /** Where Z is only X / √n, no copy of the values is made. */
 function iterateAsItIs(matrix: SparseMatrix, problem: Problem) {
   const found = withArena((arena) =>
-    iterate({ ...sparseOperator(arena, matrix), isSparse: true }, problem, problem.options.maxIter),
+    iterate({ ...operatorOf(arena, matrix), isSparse: true }, problem, problem.options.maxIter),
   );
   return { ...found, values: found.values.map((value) => value / matrix.rowCount) };
 }
@@ -110,7 +138,7 @@ export function solveSparse(problem: Problem): Solution {
   );
   return withArena((arena) => {
     const values = standardizedValues(matrix, roots, described.columns);
-    const stored = sparseOperator(arena, new SparseMatrix({ rowStarts, columns, values }, shape));
+    const stored = operatorOf(arena, new SparseMatrix({ rowStarts, columns, values }, shape));
     const means = offsets.map((offset, column) => offset / scales[column]);
     const operator = centered ? lessMeans(arena, stored, roots, means) : stored;
     return { ...iterate({ ...operator, isSparse: true }, problem, options.maxIter), ...described };
