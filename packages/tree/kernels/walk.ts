@@ -1,3 +1,4 @@
+export { ANSWERS_AT_ONCE } from "./predicting/answers";
 export { LANES } from "./predicting/batch";
 export { linkNodes } from "./predicting/nodes";
-export { GROUPS_ABREAST, walkTrees } from "./predicting/walk";
+export { GROUPS_ABREAST, walkByAnswers, walkTrees } from "./predicting/walk";

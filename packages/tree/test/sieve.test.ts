@@ -1,5 +1,5 @@
 import { Matrix, seededRandom } from "@ml/core";
-import { matchFeatures, unnamedNumbers } from "@ml/core/authoring";
+import { columnInfo, matchFeatures, schemaOf, unnamedNumbers } from "@ml/core/authoring";
 import { expect, test } from "vitest";
 import { boostedSumsOf, decisionTreeRegressor, TreesBuilder } from "../src/index.js";
 import { range } from "./explain/helpers.js";
@@ -44,7 +44,49 @@ test.each([
   const expected = X.map((row) =>
     tests.reduce((total, rule) => total + (goesRight(row[rule.column], rule) ? rule.worth : 0), 0),
   );
-  expect(stumps(cutCounts.length, tests)(X)).toEqual(expected);
+  const sumsOf = stumps(cutCounts.length, tests);
+  expect(sumsOf(X)).toEqual(expected);
+  expect(X.slice(550, 700).flatMap((row) => sumsOf([row]))).toEqual(expected.slice(550, 700));
+});
+
+test("rows reach the same leaves of uneven trees alone, in a few and in a batch, early and late", () => {
+  const random = seededRandom(2);
+  const levels = range(70).map((level) => `L${100 + level}`);
+  const schema = schemaOf([columnInfo("x0", "category", levels), columnInfo("x1"), columnInfo("x2")], false);
+  const drawCell = (column) => (column === 0 ? levels[random.integer(70)] : random.integer(50));
+  const builder = new TreesBuilder(schema);
+  /** Gives the function from a row to its leaf's value. */
+  function grow(node, depth) {
+    const value = random.integer(2 ** 30);
+    builder.setNode(node, value, 1);
+    if (depth === 13 || random.uniform() < 0.45) return () => value;
+    const [column, missingGoesRight] = [random.integer(3), random.uniform() < 0.5];
+    const [cut, isRight] = [drawCell(1), levels.map(() => random.uniform() < 0.5)];
+    const left = builder.split(node, {
+      column,
+      missingGoesRight,
+      test: column ? cut : (level) => isRight[level],
+    });
+    const children = [grow(left, depth + 1), grow(left + 1, depth + 1)];
+    const goesRight = (cell) =>
+      column ? (cell === null ? undefined : cell > cut) : isRight[levels.indexOf(cell)];
+    return (row) => children[Number(goesRight(row[column]) ?? missingGoesRight)](row);
+  }
+  const rounds = range(101).map(() => range(3).map(() => grow(builder.addTree(), 0)));
+  const X = range(1200).map(() =>
+    range(3).map((column) => (random.uniform() < 0.1 ? null : drawCell(column))),
+  );
+  X[1][0] = "unseen";
+  const expected = X.flatMap((row) =>
+    range(3).map((output) => rounds.reduce((total, trees) => total + trees[output](row), 0)),
+  );
+  const predictor = boostedSumsOf({ trees: builder.finish(), schema, outputCount: 3 });
+  const sumsOf = (rows) => [...predictor(matchFeatures(rows, schema))];
+  for (const _ of ["early", "late"]) {
+    expect(X.slice(0, 50).flatMap((row) => sumsOf([row]))).toEqual(expected.slice(0, 150));
+    expect(sumsOf(X.slice(0, 3))).toEqual(expected.slice(0, 9));
+    expect(sumsOf(X)).toEqual(expected);
+  }
 });
 
 test.each([30, 9001])(

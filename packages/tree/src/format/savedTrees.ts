@@ -92,6 +92,70 @@ function addUpSizes({ column, left, size }: Trees): void {
   }
 }
 
+/** The links between nodes that are listed level by level. */
+function unpackShape(nodes: Float64Array): Pick<Trees, "roots" | "column" | "left" | "missingGoesRight"> {
+  const roots: number[] = [];
+  const column = new Int32Array(nodes.length).fill(LEAF);
+  const left = new Int32Array(nodes.length);
+  const missingGoesRight = new Uint8Array(nodes.length);
+  let end = 0;
+  for (let node = 0; node < nodes.length; node++) {
+    if (node === end) roots.push(end++);
+    if (nodes[node] === 0) continue;
+    column[node] = (nodes[node] - 1) >>> 1;
+    missingGoesRight[node] = (nodes[node] - 1) & 1;
+    left[node] = end;
+    end += 2;
+  }
+  requireSound(end === nodes.length && roots.length > 0, "a tree is cut short");
+  return { roots: Int32Array.from(roots), column, left, missingGoesRight };
+}
+
+function unpackThresholds(
+  column: Int32Array,
+  listed: Float64Array,
+  schema: Schema,
+  wordCount: number,
+): Float64Array {
+  const threshold = new Float64Array(column.length);
+  // 0 for a column of numbers.
+  const setLengths = schema.columns.map((info) => (info.type === "category" ? codeSetLength(info) : 0));
+  for (let node = 0, split = 0, lastSet = 0; node < column.length; node++) {
+    if (column[node] === LEAF) continue;
+    threshold[node] = listed[split++];
+    requireSound(
+      column[node] < setLengths.length && !Number.isNaN(threshold[node]),
+      "a split has no column or no threshold",
+    );
+    if (setLengths[column[node]] === 0) continue;
+    lastSet += threshold[node];
+    threshold[node] = lastSet;
+    requireSound(
+      lastSet >>> 0 === lastSet && lastSet + setLengths[column[node]] <= wordCount,
+      "a split has no set of levels",
+    );
+  }
+  return threshold;
+}
+
+function unpackLeaves(
+  column: Int32Array,
+  values: Float64Array,
+  sizes: Float64Array,
+  shares: ClassShares | undefined,
+): Pick<Trees, "value" | "size"> {
+  const value = new Float64Array(column.length);
+  const size = new Float64Array(column.length);
+  for (let node = 0, leaf = 0; node < column.length; node++) {
+    if (column[node] !== LEAF) continue;
+    value[node] = values[leaf];
+    size[node] = sizes[leaf++];
+    requireSound(Number.isFinite(value[node]) && size[node] >= 0, "a leaf has no value");
+    requireSound(!shares || isMixture(value[node], shares), "a leaf has no classes");
+  }
+  return { value, size };
+}
+
 /** Rebuilds saved trees, and throws unless every walk through them ends at a leaf, inside the arrays. */
 export function unpackTrees(saved: unknown, schema: Schema, classCount?: number): Trees {
   const shares = classCount === undefined ? undefined : unpackShares(saved, classCount);
@@ -102,55 +166,17 @@ export function unpackTrees(saved: unknown, schema: Schema, classCount?: number)
     leafSizes: savedNumbers(),
     codeSets: savedArray(Uint32Array),
   });
-  const roots: number[] = [];
-  const column = new Int32Array(nodes.length);
-  const left = new Int32Array(nodes.length);
-  const missingGoesRight = new Uint8Array(nodes.length);
-  const [threshold, value, size] = [0, 0, 0].map(() => new Float64Array(nodes.length));
-
-  let end = 0;
-  let split = 0;
-  let leaf = 0;
-  let lastSet = 0;
-  for (let node = 0; node < nodes.length; node++) {
-    if (node === end) roots.push(end++);
-    if (nodes[node] === 0) {
-      column[node] = LEAF;
-      value[node] = leafValues[leaf];
-      size[node] = leafSizes[leaf++];
-      requireSound(Number.isFinite(value[node]) && size[node] >= 0, "a leaf has no value");
-      requireSound(!shares || isMixture(value[node], shares), "a leaf has no classes");
-      continue;
-    }
-    column[node] = (nodes[node] - 1) >>> 1;
-    missingGoesRight[node] = (nodes[node] - 1) & 1;
-    threshold[node] = thresholds[split++];
-    left[node] = end;
-    end += 2;
-    const info = schema.columns[column[node]];
-    requireSound(
-      info !== undefined && !Number.isNaN(threshold[node]),
-      "a split has no column or no threshold",
-    );
-    if (info.type !== "category") continue;
-    lastSet += threshold[node];
-    threshold[node] = lastSet;
-    const hasSet = lastSet >>> 0 === lastSet && lastSet + codeSetLength(info) <= codeSets.length;
-    requireSound(hasSet, "a split has no set of levels");
-  }
-  const complete = end === nodes.length && split === thresholds.length && leaf === leafValues.length;
-  requireSound(complete && roots.length > 0, "a tree is cut short");
-
+  const shape = unpackShape(nodes);
   const trees = {
-    roots: Int32Array.from(roots),
-    column,
-    left,
-    threshold,
-    missingGoesRight,
-    value,
-    size,
-    codeSets,
+    ...{ ...shape, codeSets },
+    threshold: unpackThresholds(shape.column, thresholds, schema, codeSets.length),
+    ...unpackLeaves(shape.column, leafValues, leafSizes, shares),
   };
+  const splitCount = (nodes.length - shape.roots.length) / 2;
+  requireSound(
+    thresholds.length === splitCount && leafValues.length === nodes.length - splitCount,
+    "a tree is cut short",
+  );
   addUpSizes(trees);
   return { ...trees, ...(shares && { shares }) };
 }

@@ -12,7 +12,8 @@ export function averagerOf(
   schema: Schema,
 ): (X: Features, options?: PredictOptions) => Float64Array {
   const sum = { trees, schema, outputCount: trees.shares?.classCount ?? 1 };
-  const sumsOf = predictorOf(sum, descentOf(sum, "values"));
+  const descent = descentOf(sum, "values");
+  const sumsOf = predictorOf(sum, () => descent);
   const treeCount = trees.roots.length;
   return (X, options) => {
     checkPredictOptions(type, options);

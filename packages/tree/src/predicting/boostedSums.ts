@@ -1,24 +1,32 @@
+import { answeringOf } from "./answering.js";
 import { type Predictor, predictorOf } from "./predictor.js";
 import { sieveOf } from "./sieve.js";
+import { testedColumns } from "./testedColumns.js";
 import type { Method, TreeSum } from "./treeSum.js";
 import { walkOf } from "./walker.js";
 
-/** Preparing the sieve takes about as long as walking this many rows. */
-const ROWS_WORTH_A_SIEVE = 1000;
+/** Preparing another method takes about as long as walking this many rows. */
+const ROWS_WORTH_PREPARING = 1000;
 
-/** Adds up the leaves of many small trees: by walking them, or by sieving the rows where that is faster. */
+/** The sieve costs nearly the same for one row as for a tile of them. */
+const nanosecondsFor = (method: Method, rowCount: number) =>
+  method.nanoseconds * Math.max(rowCount, method.minTaskRows);
+
+/** Adds up the leaves of many small trees, by whichever method is fastest for the number of rows. */
 export function boostedSumsOf(sum: TreeSum): Predictor {
   const walk = walkOf(sum);
-  let sieve: Method | undefined;
-  let batchedRows = 0;
-  return predictorOf(sum, walk, (rowCount) => {
-    if (batchedRows < ROWS_WORTH_A_SIEVE) {
-      batchedRows += rowCount;
-      if (batchedRows >= ROWS_WORTH_A_SIEVE) sieve = sieveOf(sum);
+  let others: Method[] | undefined;
+  let rowsSoFar = 0;
+  return predictorOf(sum, (rowCount) => {
+    if (!others) {
+      rowsSoFar += rowCount;
+      if (rowsSoFar < ROWS_WORTH_PREPARING) return walk;
+      const tested = testedColumns(sum);
+      others = [answeringOf(sum, tested), sieveOf(sum, tested)].filter((method) => method !== undefined);
     }
-    // The sieve costs nearly the same for one row as for a tile of them.
-    const isFaster =
-      sieve && sieve.nanoseconds * Math.max(rowCount, sieve.minTaskRows) < walk.nanoseconds * rowCount;
-    return (isFaster && sieve) || walk;
+    let fastest = walk;
+    for (const method of others)
+      if (nanosecondsFor(method, rowCount) < nanosecondsFor(fastest, rowCount)) fastest = method;
+    return fastest;
   });
 }

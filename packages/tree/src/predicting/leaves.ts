@@ -13,7 +13,8 @@ export function forEachRowsLeaves(
 ): (source: RowSource, visit: (leaves: Float64Array, row: number) => void) => void {
   const treeCount = trees.roots.length;
   const sum = { trees, schema, outputCount: treeCount };
-  const leavesOf = predictorOf(sum, descentOf(sum, "leaves"));
+  const descent = descentOf(sum, "leaves");
+  const leavesOf = predictorOf(sum, () => descent);
   const blockRows = Math.ceil(LEAVES_AT_ONCE / treeCount);
   return (source, visit) => {
     for (let first = 0; first < source.rowCount; first += blockRows) {

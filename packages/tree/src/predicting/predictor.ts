@@ -54,40 +54,44 @@ function sumBatch(
   const columnCount = schema.columns.length;
   const threadCount = method.nanoseconds > NANOSECONDS_TO_SHARE_A_CELL * columnCount ? arena.threadCount : 1;
   const shape = blockShape(method, source.rowCount, Math.max(columnCount, outputCount), threadCount);
-  const sums = arena.allocate(Float64Array, shape.rowCount * outputCount, UNCLEARED);
-  const batch = arena.struct(Batch, { ...shape, columnCount, sums, outputCount });
+  // One block's sums are copied out while the kernel writes the next's.
+  const sums = [0, 1].map(() => arena.allocate(Float64Array, shape.rowCount * outputCount, UNCLEARED));
+  const batch = arena.struct(Batch, { ...shape, columnCount, outputCount });
   const job = allocateJob(batch, threadCount);
   const result = new Float64Array(source.rowCount * outputCount);
   // The kernels look for infinity, on every thread and faster than a reader could.
   const unchecked = { rowCount: source.rowCount, read: (source.readUnchecked ?? source.read).bind(source) };
+  let copyLastSums = () => {};
   streamRows(arena, unchecked, { width: columnCount, blockRows: shape.rowCount }, (block) => {
     const { cells, start, rowCount } = block;
+    const [own] = sums.reverse();
     batch.rows = cells;
     batch.rowCount = rowCount;
+    batch.sums = own;
     arena.run(method.kernel, job, {
       tasks: Math.ceil(rowCount / shape.rowsPerTask),
       nanoseconds: rowCount * method.nanoseconds,
-      meanwhile: block.readNext,
+      meanwhile() {
+        copyLastSums();
+        block.readNext();
+      },
     });
     // This throws, and names the cell.
     if (batch.hasInfinity) source.read(start, start + rowCount, cells.view, 0);
-    result.set(sums.view.subarray(0, rowCount * outputCount), start * outputCount);
+    copyLastSums = () => result.set(own.view.subarray(0, rowCount * outputCount), start * outputCount);
   });
+  copyLastSums();
   return result;
 }
 
-/** One row goes by the `usual` method, and so does a batch unless `methodFor` says otherwise. */
-export function predictorOf(
-  sum: TreeSum,
-  usual: Method,
-  methodFor: (rowCount: number) => Method = () => usual,
-): Predictor {
+/** `methodFor` chooses the kernel for each call. */
+export function predictorOf(sum: TreeSum, methodFor: (rowCount: number) => Method): Predictor {
   const uploadMethod = (arena: Arena, method: Method) => upload(arena, sum, method);
 
-  function sumOneRow(arena: Arena, source: RowSource): Float64Array {
-    const { row, sums, oneRowJob } = arena.resident(usual, uploadMethod);
+  function sumOneRow(arena: Arena, source: RowSource, method: Method): Float64Array {
+    const { row, sums, oneRowJob } = arena.resident(method, uploadMethod);
     source.read(0, 1, row.view, 0);
-    arena.run(usual.kernel, oneRowJob, ONE_TASK);
+    arena.run(method.kernel, oneRowJob, ONE_TASK);
     const found = sums.view;
     const result = new Float64Array(found.length);
     for (let output = 0; output < found.length; output++) result[output] = found[output];
@@ -97,9 +101,9 @@ export function predictorOf(
   return (source) =>
     withArena((arena) => {
       const { rowCount } = source;
-      if (rowCount === 1) return sumOneRow(arena, source);
-      requireMemory(8 * rowCount * sum.outputCount, () => `Predicting ${countOf(rowCount, "row")}`);
       const method = methodFor(rowCount);
+      if (rowCount === 1) return sumOneRow(arena, source, method);
+      requireMemory(8 * rowCount * sum.outputCount, () => `Predicting ${countOf(rowCount, "row")}`);
       return sumBatch(arena, source, sum, method, arena.resident(method, uploadMethod).allocateJob);
     });
 }

@@ -16,7 +16,7 @@ import {
 } from "../generated/sieve.js";
 import { LANES } from "../generated/walk.js";
 import { withFlatTrees } from "./flatTrees.js";
-import { columnNanoseconds, type Tested, testedColumns, uploadColumns } from "./testedColumns.js";
+import { columnNanoseconds, type Tested, uploadColumns } from "./testedColumns.js";
 import { type Method, type TreeSum, treesByLane } from "./treeSum.js";
 
 const splitCountOf = (trees: Trees, tree: number) => (endOfTree(trees, tree) - trees.roots[tree] - 1) / 2;
@@ -62,10 +62,9 @@ function upload(arena: Arena, sum: TreeSum, tested: readonly Tested[]): ReturnTy
 }
 
 /** Undefined if a tree is too large for it. */
-export function sieveOf(sum: TreeSum): Method | undefined {
+export function sieveOf(sum: TreeSum, tested: readonly Tested[]): Method | undefined {
   const { trees, schema } = sum;
   if (trees.roots.some((_, tree) => splitCountOf(trees, tree) >= MAX_LEAVES)) return undefined;
-  const tested = testedColumns(sum);
   const nanoseconds = tested.reduce(
     (total, column) => total + columnNanoseconds(column),
     schema.columns.length / 4 + trees.roots.length / 2 + trees.column.length / TILE_ROWS,

@@ -1,5 +1,5 @@
 // Prepares boosted trees for the kernel that takes each row down them: the way for few rows, or for large trees.
-import type { Arena, Records } from "@ml/core/authoring";
+import type { Arena } from "@ml/core/authoring";
 import { treeDepths } from "../format/trees.js";
 import {
   GROUPS_ABREAST,
@@ -14,14 +14,14 @@ import {
 import { withFlatTrees } from "./flatTrees.js";
 import { type Method, type TreeSum, treesByLane, usualDepth } from "./treeSum.js";
 
-function uploadGroups(arena: Arena, sum: TreeSum, nodes: Records<Node>) {
+const NODES_IN_CACHE = 20_000;
+
+/** Fields of a `WalkJob`. `addressOf` gives a tree's root, or for -1 a leaf of value 0. */
+export function uploadGroups(arena: Arena, sum: TreeSum, addressOf: (tree: number) => number) {
   const { trees, outputCount } = sum;
   const lanes = treesByLane(sum);
   const depths = treeDepths(trees);
-  const roots = arena.copy(
-    Uint32Array,
-    Array.from(lanes, (tree) => nodes.at(trees.roots[tree] ?? trees.column.length).address),
-  );
+  const roots = arena.copy(Uint32Array, Array.from(lanes, addressOf));
   const groups = arena.records(TreeGroup, lanes.length / LANES);
   for (let group = 0; group < groups.length; group++) {
     const depth = Math.max(
@@ -37,7 +37,10 @@ function upload(arena: Arena, sum: TreeSum): ReturnType<Method["upload"]> {
   const kinds = withFlatTrees(arena, sum, (flat) =>
     arena.run(linkNodes, arena.struct(LinkJob, { flat, nodes }), { tasks: 1, nanoseconds: flat.nodeCount }),
   );
-  const fields = { ...kinds, ...uploadGroups(arena, sum, nodes) };
+  const fields = {
+    ...kinds,
+    ...uploadGroups(arena, sum, (tree) => nodes.at(sum.trees.roots[tree] ?? nodes.length - 1).address),
+  };
   return (batch, threadCount) => {
     const codes = arena.allocate(Int32Array, threadCount * batch.rowsPerTask * batch.columnCount);
     const reached = arena.allocate(Uint32Array, threadCount * GROUPS_ABREAST * LANES);
@@ -47,9 +50,13 @@ function upload(arena: Arena, sum: TreeSum): ReturnType<Method["upload"]> {
 
 export function walkOf(sum: TreeSum): Method {
   const { trees, schema } = sum;
+  const isQuick =
+    trees.column.length < NODES_IN_CACHE && schema.columns.every(({ type }) => type !== "category");
+  const nanosecondsPerStep = isQuick ? 1.3 : 2.5;
   return {
     kernel: walkTrees,
-    nanoseconds: schema.columns.length / 4 + 1.7 * trees.roots.length * (usualDepth(trees) + 1),
+    nanoseconds:
+      schema.columns.length / 4 + nanosecondsPerStep * trees.roots.length * (usualDepth(trees) + 1),
     minTaskRows: 1,
     maxTaskRows: 128,
     upload: (arena) => upload(arena, sum),
