@@ -20,7 +20,7 @@ const ALPHABETS = {
 };
 const DISTINCT_WORDS = 50_000;
 
-export function makeCorpus(spec: CorpusSpec, seed: number): { documents: string[]; labels: number[] } {
+function makeCorpus(spec: CorpusSpec, seed: number): { documents: string[]; labels: number[] } {
   const random = seededRandom(seed);
   const letters = ALPHABETS[spec.alphabet];
   const words = Array.from({ length: DISTINCT_WORDS }, (_, rank) => {

@@ -88,29 +88,36 @@ class PosteriorJob {
   logPriors: Span<f64>;
   /** For each row, ln P(row | class), which becomes P(class | row). */
   scores: Span<f64>;
-  /** Set to a row that no class could have drawn, if there is one. */
-  impossibleRow: i32;
+  /** Set if no class could have drawn some row, whose probabilities are then NaN. */
+  hasImpossibleRow: bool;
 }
 
+/** Even, so that no pair of cells lies in two tasks. */
+export const ROWS_PER_TASK: i32 = 64;
+
 /** Bayes's rule. Taking away each row's highest score first keeps the exponentials from all vanishing. */
-export function toPosteriors(job: PosteriorJob): void {
+export function toPosteriors(job: PosteriorJob, task: i32): void {
+  const first = task * ROWS_PER_TASK;
+  const end = min(first + ROWS_PER_TASK, job.rowCount);
+  const logPriors = job.logPriors;
+  const cells = job.scores;
   const classCount = job.classCount;
-  for (let row = job.rowCount - 1; row >= 0; row--) {
-    const scores = job.scores.from(row * classCount);
+  for (let row = first; row < end; row++) {
+    const scores = cells.from(row * classCount);
     let highest = f64x2.splat(-Infinity);
     for (let code = 0; code < classCount; code++) {
-      scores[code] += job.logPriors[code];
+      scores[code] += logPriors[code];
       highest = f64x2.pmax(highest, f64x2.splat(scores[code]));
     }
-    if (f64x2.extract_lane(highest, 0) === -Infinity) job.impossibleRow = row;
+    if (f64x2.extract_lane(highest, 0) === -Infinity) job.hasImpossibleRow = true;
     for (let code = 0; code < classCount; code++) scores[code] -= f64x2.extract_lane(highest, 0);
   }
-  for (let cell = 0; cell < job.rowCount * classCount; cell += 2) {
-    const pair = job.scores.vector(cell);
-    job.scores.setVector(cell, v128.and(Vector.exp(pair), f64x2.gt(pair, f64x2.splat(LEAST_EXPONENT))));
+  for (let cell = first * classCount; cell < end * classCount; cell += 2) {
+    const pair = cells.vector(cell);
+    cells.setVector(cell, v128.and(Vector.exp(pair), f64x2.gt(pair, f64x2.splat(LEAST_EXPONENT))));
   }
-  for (let row = 0; row < job.rowCount; row++) {
-    const shares = job.scores.from(row * classCount);
+  for (let row = first; row < end; row++) {
+    const shares = cells.from(row * classCount);
     let total: f64 = 0;
     for (let code = 0; code < classCount; code++) total += shares[code];
     for (let code = 0; code < classCount; code++) shares[code] /= total;

@@ -115,3 +115,17 @@ test("signed hashes and documents that were not vectorised each get advice", () 
     expect.stringMatching(/column 0 is taken whole.*tfidfVectorizer/),
   ]);
 });
+
+test("a row has the same probabilities alone as among hundreds, with an odd number of classes", () => {
+  const rows = Array.from({ length: 201 }, (_, row) => [row % 7, row % 5, row % 11]);
+  const model = multinomialNaiveBayes().fit(
+    rows,
+    rows.map((_, row) => row % 3),
+  );
+  expect(model.predictProba(rows).toArray()).toEqual(
+    rows.map((row) => model.predictProba([row]).toArray()[0]),
+  );
+  expect(() => model.predict(rows.with(150, [1.7e308, 1.7e308, 1.7e308]))).toThrow(
+    /Row 150: the values overflow/,
+  );
+});

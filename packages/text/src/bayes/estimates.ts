@@ -3,7 +3,7 @@ import type { Label } from "@ml/core";
 import { type Arena, type Design, type DesignRows, sum, UNCLEARED, withArena } from "@ml/core/authoring";
 import { Dense } from "@ml/core/linalg";
 import { multiplySparse } from "@ml/core/solvers";
-import { addToCounts, CountJob, PosteriorJob, toPosteriors } from "../generated/bayes.js";
+import { addToCounts, CountJob, PosteriorJob, ROWS_PER_TASK, toPosteriors } from "../generated/bayes.js";
 import { runKernel } from "../runKernel.js";
 import { forEachBlock } from "./blocks.js";
 import { FORMAT } from "./options.js";
@@ -84,10 +84,13 @@ export function posteriorsOf(counted: Counted, rows: DesignRows): Float64Array {
       multiplySparse(matrix, logShares, scores);
       job.rowCount = matrix.rowCount;
       job.scores = scores.cells;
-      job.impossibleRow = -1;
-      runKernel(arena, toPosteriors, job);
-      if (job.impossibleRow >= 0)
-        throw new RangeError(`Row ${first + job.impossibleRow}: the values overflow in ${FORMAT.type}.`);
+      job.hasImpossibleRow = false;
+      const tasks = Math.ceil(matrix.rowCount / ROWS_PER_TASK);
+      arena.run(toPosteriors, job, { tasks, nanoseconds: 7 * matrix.rowCount * classCount });
+      if (job.hasImpossibleRow) {
+        const row = first + Math.floor(scores.cells.view.findIndex(Number.isNaN) / classCount);
+        throw new RangeError(`Row ${row}: the values overflow in ${FORMAT.type}.`);
+      }
       posteriors.set(scores.cells.view, first * classCount);
     });
   });
