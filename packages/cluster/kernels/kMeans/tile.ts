@@ -1,13 +1,13 @@
+import { Panel } from "@ml/core/kernels/linalg/tile";
 import { Span } from "@ml/core/kernels/span";
 import { PANEL_CENTERS } from "./centers";
 
 export const TILE_ROWS: i32 = 4;
 
-function splatOf(cells: Span<f32>, column: i32): v128 {
-  return v128.load32_splat(changetype<usize>(cells.from(column)));
-}
-
-/** Writes floor(c) − 2 x·c for each of four rows x and the eight centres c of a panel, keeping all 32 sums in registers. */
+/**
+ * Writes floor(c) − 2 x·c for each of four rows x and the eight centres c of a panel, keeping all 32 sums in registers.
+ * It is core's `addTile` for rows that are not packed, which explains the form of the loop.
+ */
 export function fillTile(
   row0: Span<f32>,
   row1: Span<f32>,
@@ -26,24 +26,53 @@ export function fillTile(
   let low3 = low0;
   let high3 = high0;
   let cells = panel;
-  let column = 0;
-  do {
+  const last = panel.from(width * PANEL_CENTERS);
+  while (true) {
     cells = cells.from(PANEL_CENTERS);
-    const low = cells.vector(0);
-    const high = cells.vector(4);
-    let value = splatOf(row0, column);
-    low0 = f32x4.add(low0, f32x4.mul(value, low));
-    high0 = f32x4.add(high0, f32x4.mul(value, high));
-    value = splatOf(row1, column);
-    low1 = f32x4.add(low1, f32x4.mul(value, low));
-    high1 = f32x4.add(high1, f32x4.mul(value, high));
-    value = splatOf(row2, column);
-    low2 = f32x4.add(low2, f32x4.mul(value, low));
-    high2 = f32x4.add(high2, f32x4.mul(value, high));
-    value = splatOf(row3, column);
-    low3 = f32x4.add(low3, f32x4.mul(value, low));
-    high3 = f32x4.add(high3, f32x4.mul(value, high));
-  } while (++column < width);
+    let low = cells.vector(0);
+    let high = cells.vector(4);
+    let value = v128.load32_splat(changetype<usize>(row0), 0);
+    low0 = Panel.addProduct<f32>(low0, value, low);
+    high0 = Panel.addProduct<f32>(high0, value, high);
+    value = v128.load32_splat(changetype<usize>(row1), 0);
+    low1 = Panel.addProduct<f32>(low1, value, low);
+    high1 = Panel.addProduct<f32>(high1, value, high);
+    value = v128.load32_splat(changetype<usize>(row2), 0);
+    low2 = Panel.addProduct<f32>(low2, value, low);
+    high2 = Panel.addProduct<f32>(high2, value, high);
+    value = v128.load32_splat(changetype<usize>(row3), 0);
+    low3 = Panel.addProduct<f32>(low3, value, low);
+    high3 = Panel.addProduct<f32>(high3, value, high);
+    if (cells === last) break;
+
+    cells = cells.from(PANEL_CENTERS);
+    low = cells.vector(0);
+    high = cells.vector(4);
+    value = v128.load32_splat(changetype<usize>(row0), 4);
+    low0 = Panel.addProduct<f32>(low0, value, low);
+    high0 = Panel.addProduct<f32>(high0, value, high);
+    value = v128.load32_splat(changetype<usize>(row1), 4);
+    low1 = Panel.addProduct<f32>(low1, value, low);
+    high1 = Panel.addProduct<f32>(high1, value, high);
+    value = v128.load32_splat(changetype<usize>(row2), 4);
+    low2 = Panel.addProduct<f32>(low2, value, low);
+    high2 = Panel.addProduct<f32>(high2, value, high);
+    value = v128.load32_splat(changetype<usize>(row3), 4);
+    low3 = Panel.addProduct<f32>(low3, value, low);
+    high3 = Panel.addProduct<f32>(high3, value, high);
+    row0 = row0.from(2);
+    row1 = row1.from(2);
+    row2 = row2.from(2);
+    row3 = row3.from(2);
+    if (cells !== last) continue;
+
+    if (width > 0) break;
+    // Never reached.
+    tile.setVector(0, f32x4.add(low0, high0));
+    tile.setVector(4, f32x4.add(low1, high1));
+    tile.setVector(8, f32x4.add(low2, high2));
+    tile.setVector(12, f32x4.add(low3, high3));
+  }
   tile.setVector(0, low0);
   tile.setVector(4, high0);
   tile.setVector(8, low1);
