@@ -109,7 +109,7 @@ export class Tally {
     this.weight += grower.weightOf(row);
     this.count += grower.countOf(row);
     if (grower.job.criterion === VARIANCE) this.sums[0] += grower.moments.from(row).as<f64>()[1];
-    else this.sums[<i32>grower.job.targets[row]] += grower.weightOf(row);
+    else this.sums[grower.classOf(row)] += grower.weightOf(row);
   }
 
   @inline add(grower: Grower, other: Tally, factor: f64): void {

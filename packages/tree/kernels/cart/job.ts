@@ -131,7 +131,10 @@ export class Grower {
   rows: Span<i32>;
   /** For each column, `rowCount` places for the same rows as sorted entries. Null if there are no such lists. */
   lists: Span<i64>;
-  /** For each row: its weight in this tree, and that times its target's distance from its node's mean. */
+  /**
+   * For each row: its weight in this tree, and that times its target's distance from its node's mean.
+   * Gini and entropy have the class in second place, plus 2⁵², which leaves it in the low bits.
+   */
   moments: Span<v128>;
   goesRight: Span<u8>;
   entries: Span<i64>;
@@ -163,6 +166,11 @@ export class Grower {
 
   @inline weightOf(row: i32): f64 {
     return this.moments.from(row).as<f64>()[0];
+  }
+
+  /** For Gini and entropy. */
+  @inline classOf(row: i32): i32 {
+    return this.moments.from(row).as<i32>()[2];
   }
 
   @inline countOf(row: i32): f64 {

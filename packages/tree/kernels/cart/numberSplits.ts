@@ -1,5 +1,6 @@
 // The best cut through a column of numbers.
 import { Span } from "@ml/core/kernels/span";
+import { Vector } from "@ml/core/kernels/vectorMath";
 import { MISSING_RANK, rankOf, rowOf } from "./entries";
 import { Impurity } from "./impurity";
 import { CartNode, ENTROPY, GINI, Grower, LEAST_SHARE, VARIANCE } from "./job";
@@ -29,41 +30,65 @@ function scanVariance(grower: Grower, entries: Span<i64>, first: i32, last: i32)
   return best;
 }
 
+/** Covers the rounding in `mayBeatBar`, as a share of the node's weight. */
+const SLACK: f64 = 1e-9;
+
 class ClassScan {
-  /** The same for classes. Moving a row changes one class's terms, so a cut costs the same for any number of them. */
-  @inline static scan(criterion: i32, grower: Grower, entries: Span<i64>, first: i32, last: i32): i32 {
-    const moments = grower.moments;
-    const targets = grower.job.targets;
-    const sides = grower.sides;
-    const terms = grower.terms;
-    const weight = grower.node.weight;
-    const risk = grower.node.risk;
+  /** Puts all the node's rows on the right, and gives the totals of the criterion's terms. */
+  @inline static begin(criterion: i32, grower: Grower): v128 {
     let totals = f64x2.splat(0);
     for (let index = 0; index < grower.presentCount; index++) {
       const code = grower.presentClasses[index];
-      sides[code] = f64x2(0, grower.classTotals[code]);
-      terms[code] = Impurity.termsOf(criterion, sides[code]);
-      totals = f64x2.add(totals, terms[code]);
+      const classWeights = f64x2(0, grower.classTotals[code]);
+      const classTerms = Impurity.termsOf(criterion, classWeights);
+      grower.sides[code] = classWeights;
+      if (criterion === ENTROPY) grower.terms[code] = classTerms;
+      totals = f64x2.add(totals, classTerms);
     }
+    return totals;
+  }
+
+  /** Gini's gain is risk - W + Sₗ / Wₗ + Sᵣ / Wᵣ, where S = Σ c². This is what the last two terms must exceed. */
+  @inline static giniBar(grower: Grower): f64 {
+    return grower.bar - grower.node.risk + grower.node.weight * (1 - SLACK);
+  }
+
+  /** Multiplying out saves the divisions. One factor is a share, so that nothing underflows before the squares do. */
+  @inline static mayBeatBar(weights: v128, squares: v128, toShares: v128, bar: f64): bool {
+    const others = f64x2.mul(f64x2.shuffle(weights, weights, 1, 0), toShares);
+    const product = f64x2.extract_lane(weights, 0) * f64x2.extract_lane(others, 0);
+    return Vector.sumOfLanes(f64x2.mul(squares, others)) >= bar * product;
+  }
+
+  /** The same for classes. Moving a row changes one class's terms, so a cut costs the same for any number of them. */
+  @inline static scan(criterion: i32, grower: Grower, entries: Span<i64>, first: i32, last: i32): i32 {
+    const sides = grower.sides;
     const rightToLeft = f64x2(1, -1);
-    let weights = f64x2(0, weight);
+    const toShares = f64x2.splat(1 / grower.node.weight);
+    let totals = ClassScan.begin(criterion, grower);
+    let weights = f64x2(0, grower.node.weight);
+    let bar = ClassScan.giniBar(grower);
     let best = -1;
     let place = 0;
     do {
-      const entry = entries[place];
-      const code = <i32>targets[rowOf(entry)];
-      const moved = f64x2.mul(f64x2.splat(moments.from(rowOf(entry)).as<f64>()[0]), rightToLeft);
+      const row = rowOf(entries[place]);
+      const code = grower.classOf(row);
+      const moved = f64x2.mul(f64x2.splat(grower.weightOf(row)), rightToLeft);
+      const oldTerms = criterion === GINI ? Impurity.termsOf(GINI, sides[code]) : grower.terms[code];
       const classWeights = f64x2.add(sides[code], moved);
       const classTerms = Impurity.termsOf(criterion, classWeights);
       weights = f64x2.add(weights, moved);
-      totals = f64x2.add(totals, f64x2.sub(classTerms, terms[code]));
+      totals = f64x2.add(totals, f64x2.sub(classTerms, oldTerms));
       sides[code] = classWeights;
-      terms[code] = classTerms;
-      const gain = risk - Impurity.ofSides(criterion, weights, totals);
-      if (!(i32(gain > grower.bar) & i32(rankOf(entry) !== rankOf(entries.from(place)[1]))) || place < first)
-        continue;
+      if (criterion === ENTROPY) grower.terms[code] = classTerms;
+      // One branch for both tests: it is seldom taken, where the second alone is anyone's guess.
+      const isCut = i32(rankOf(entries[place]) !== rankOf(entries.from(place)[1]));
+      if (criterion === GINI && !(i32(ClassScan.mayBeatBar(weights, totals, toShares, bar)) & isCut)) continue;
+      const gain = grower.node.risk - Impurity.ofSides(criterion, weights, totals);
+      if (!(i32(gain > grower.bar) & isCut) || place < first) continue;
       const lighter = min(f64x2.extract_lane(weights, 0), f64x2.extract_lane(weights, 1));
-      if (lighter > LEAST_SHARE * weight && grower.improves(gain)) best = place;
+      if (lighter > LEAST_SHARE * grower.node.weight && grower.improves(gain)) best = place;
+      bar = ClassScan.giniBar(grower);
     } while (++place <= last);
     return best;
   }

@@ -35,7 +35,6 @@ class Between {
     const length = grower.node.end - grower.node.start;
     const moments = grower.moments;
     const counts = grower.job.counts;
-    const targets = grower.job.targets;
     const hasClasses = !isPlain && grower.job.criterion !== VARIANCE;
     const lows = f64x2.splat(low);
     const highs = f64x2.splat(high);
@@ -51,7 +50,7 @@ class Between {
       rowCount = i32x4.sub(rowCount, isWithin);
       if (!isPlain && counts)
         tally.count += f64x2.extract_lane(v128.and(f64x2.splat(counts[row]), isWithin), 0);
-      if (hasClasses) tally.sums[<i32>targets[row]] += f64x2.extract_lane(added, 0);
+      if (hasClasses) tally.sums[grower.classOf(row)] += f64x2.extract_lane(added, 0);
     } while (++place < length);
     tally.weight = f64x2.extract_lane(total, 0);
     if (!counts) tally.count = <f64>i32x4.extract_lane(rowCount, 0);

@@ -1,5 +1,6 @@
 // Which rows a tree learns from, and how they are divided as it grows.
 
+import { TWO_TO_52 } from "../predicting/keyedNodes";
 import { hasCode } from "../predicting/nodes";
 import { entryOf, MISSING_RANK } from "./entries";
 import { CartJob, CartNode, Grower } from "./job";
@@ -32,7 +33,7 @@ export function sampleRows(grower: Grower): i32 {
   const isSampled = grower.output.isSampled;
   let sampleCount = 0;
   for (let row = 0; row < rowCount; row++) {
-    grower.moments[row] = f64x2(<f64>timesDrawn[row] * job.weights[row], 0);
+    grower.moments[row] = f64x2(<f64>timesDrawn[row] * job.weights[row], job.targets[row] + TWO_TO_52);
     isSampled[row] = u8(timesDrawn[row] > 0);
     grower.rows[sampleCount] = row;
     sampleCount += <i32>isSampled[row];
