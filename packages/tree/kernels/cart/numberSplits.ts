@@ -53,9 +53,9 @@ class ClassScan {
     return grower.bar - grower.node.risk + grower.node.weight * (1 - SLACK);
   }
 
-  /** Multiplying out saves the divisions. One factor is a share, so that nothing underflows before the squares do. */
-  @inline static mayBeatBar(weights: v128, squares: v128, toShares: v128, bar: f64): bool {
-    const others = f64x2.mul(f64x2.shuffle(weights, weights, 1, 0), toShares);
+  /** Multiplying out saves the divisions. No weight is below 1e-100, so nothing underflows. */
+  @inline static mayBeatBar(weights: v128, squares: v128, bar: f64): bool {
+    const others = f64x2.shuffle(weights, weights, 1, 0);
     const product = f64x2.extract_lane(weights, 0) * f64x2.extract_lane(others, 0);
     return Vector.sumOfLanes(f64x2.mul(squares, others)) >= bar * product;
   }
@@ -64,7 +64,6 @@ class ClassScan {
   @inline static scan(criterion: i32, grower: Grower, entries: Span<i64>, first: i32, last: i32): i32 {
     const sides = grower.sides;
     const rightToLeft = f64x2(1, -1);
-    const toShares = f64x2.splat(1 / grower.node.weight);
     let totals = ClassScan.begin(criterion, grower);
     let weights = f64x2(0, grower.node.weight);
     let bar = ClassScan.giniBar(grower);
@@ -83,7 +82,7 @@ class ClassScan {
       if (criterion === ENTROPY) grower.terms[code] = classTerms;
       // One branch for both tests: it is seldom taken, where the second alone is anyone's guess.
       const isCut = i32(rankOf(entries[place]) !== rankOf(entries.from(place)[1]));
-      if (criterion === GINI && !(i32(ClassScan.mayBeatBar(weights, totals, toShares, bar)) & isCut)) continue;
+      if (criterion === GINI && !(i32(ClassScan.mayBeatBar(weights, totals, bar)) & isCut)) continue;
       const gain = grower.node.risk - Impurity.ofSides(criterion, weights, totals);
       if (!(i32(gain > grower.bar) & isCut) || place < first) continue;
       const lighter = min(f64x2.extract_lane(weights, 0), f64x2.extract_lane(weights, 1));

@@ -140,12 +140,15 @@ export class TreeCollector {
       values: this.#shareValues.finish(),
     };
     const trees = {
-      ...{ threshold, value, size, ...(classCount > 0 && { shares }) },
       roots: Int32Array.from(this.#roots),
       column: this.#column.finish(),
       left: this.#left.finish(),
       missingGoesRight: this.#missingGoesRight.finish(),
       codeSets: this.#codeSets.finish(),
+      threshold,
+      value,
+      size,
+      ...(classCount > 0 && { shares }),
     };
     const total = sum(this.#gains) || 1;
     return { trees, importances: Array.from(this.#gains, (gain) => gain / total), count, risk, draws };

@@ -40,7 +40,7 @@ function growInBatches(arena: Arena, growth: Growth, watcher: FitOptions) {
   const hasSets = schema.columns.map(
     ({ type }, column) => type === "category" && treatments[column] !== "ordered",
   );
-  const collector = new TreeCollector(hasSets, { ...scaled, treeCount });
+  const collector = new TreeCollector(hasSets, { treeCount, ...scaled });
   for (let first = 0; first < treeCount; first += outputs.length) {
     const batch = outputs.slice(0, treeCount - first);
     for (const { struct } of batch) struct.seed = random.integer(2 ** 32);
@@ -65,9 +65,11 @@ export function growTrees(
   const scaled = scaleProblem(problem, Boolean(forest?.bootstrap));
   const growth = { problem, scaled, options, forest };
   const { collector, treatments } = withArena((arena) => growInBatches(arena, growth, fitOptions));
-  const { risk, trees, ...collected } = collector.finish();
+  const { risk, trees, importances, count, draws } = collector.finish();
   return {
-    ...collected,
+    importances,
+    count,
+    draws,
     trees: withCutsAsSets(trees, problem.schema, treatments),
     impurity: risk.map(
       (total, node) => total && (total / (trees.size[node] / scaled.weightUnit)) * scaled.impurityUnit,

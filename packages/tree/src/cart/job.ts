@@ -46,7 +46,10 @@ function sizeWork({ problem, options, forest }: Growth, availableThreads: number
   const { room } = codeSetRoom(problem, maxNodes);
   const affordable = Math.floor(OUTPUT_BUDGET / (60 * maxNodes + 4 * room + 17 * rowCount));
   return {
-    ...{ threadCount, maxNodes, keepsLists, room },
+    threadCount,
+    maxNodes,
+    keepsLists,
+    room,
     batchSize: Math.min(treeCount, Math.max(threadCount, Math.min(8 * threadCount, affordable))),
     nanosecondsPerTree: 5 * rowCount * perNode * Math.log2(2 * maxLeaves),
   };

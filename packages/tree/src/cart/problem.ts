@@ -80,7 +80,7 @@ export function readRegressionProblem(
   const huge = targets.findIndex((target) => Math.abs(target) > 1e300);
   if (huge >= 0)
     throw new RangeError(`Row ${fields.rowNumbers[huge]}: y is ${targets[huge]}, and the limit is ±1e300.`);
-  return { ...fields, targets, classes: undefined, criterion: "squaredError" };
+  return { targets, classes: undefined, criterion: "squaredError", ...fields };
 }
 
 /** Checks the arguments of a classifier's `fit`, and gives them as `growTrees` takes them. */
@@ -98,5 +98,5 @@ export function readClassificationProblem<Class extends Label>(
   const weights = factors
     ? fields.weights.map((weight, row) => weight * factors[targets[row]])
     : fields.weights;
-  return { ...fields, targets, weights, classes: labels.classes, criterion };
+  return { targets, classes: labels.classes, criterion, ...fields, weights };
 }

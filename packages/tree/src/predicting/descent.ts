@@ -28,7 +28,8 @@ function uploadKeyedNodes(arena: Arena, sum: TreeSum) {
   const columnCount = sum.schema.columns.length;
   const columnBits = 32 - Math.clz32(columnCount);
   const keyed = arena.struct(KeyedTrees, {
-    ...{ columnCount, columnBits },
+    columnCount,
+    columnBits,
     // The very last place is for leaves and categories.
     lastPlace: 2 ** (32 - columnBits) - 2,
     origins: arena.allocate(Float64Array, columnCount + 1),
@@ -46,8 +47,8 @@ function uploadKeyedNodes(arena: Arena, sum: TreeSum) {
 function upload(arena: Arena, sum: TreeSum, output: Output): ReturnType<Method["upload"]> {
   const { roots, shares } = sum.trees;
   const fields = {
-    ...uploadKeyedNodes(arena, sum),
     roots: arena.copy(Int32Array, roots),
+    ...uploadKeyedNodes(arena, sum),
     treeCount: roots.length,
     firstSteps: Math.max(1, Math.floor(usualDepth(sum.trees)) - 1),
     usesKeys: usesKeys(sum),
@@ -62,7 +63,9 @@ function upload(arena: Arena, sum: TreeSum, output: Output): ReturnType<Method["
     const { rowsPerTask, columnCount } = batch;
     const room = Math.max(Math.min(rowsPerTask, ROWS_AT_ONCE), roots.length);
     return arena.struct(DescentJob, {
-      ...{ ...fields, batch, room },
+      batch,
+      room,
+      ...fields,
       keys: arena.allocate(Uint32Array, 2 * threadCount * rowsPerTask * columnCount, UNCLEARED),
       descents: arena.records(Descent, 2 * threadCount * room),
       leaves: arena.allocate(Uint32Array, threadCount * room),

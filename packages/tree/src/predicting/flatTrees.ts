@@ -33,8 +33,8 @@ export function withFlatTrees(
     value.view.set(trees.value);
     convert(
       arena.struct(FlatTrees, {
-        ...{ nodeCount, column, value, isCategory, codeSets, missingSets },
         left: arena.copy(Int32Array, trees.left),
+        ...{ nodeCount, column, value, isCategory, codeSets, missingSets },
         threshold: arena.copy(Float64Array, trees.threshold),
         missingGoesRight: arena.copy(Uint8Array, trees.missingGoesRight),
       }),

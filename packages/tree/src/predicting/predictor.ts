@@ -56,7 +56,7 @@ function sumBatch(
   const shape = blockShape(method, source.rowCount, Math.max(columnCount, outputCount), threadCount);
   // One block's sums are copied out while the kernel writes the next's.
   const sums = [0, 1].map(() => arena.allocate(Float64Array, shape.rowCount * outputCount, UNCLEARED));
-  const batch = arena.struct(Batch, { ...shape, columnCount, outputCount });
+  const batch = arena.struct(Batch, { columnCount, outputCount, ...shape });
   const job = allocateJob(batch, threadCount);
   const result = new Float64Array(source.rowCount * outputCount);
   // The kernels look for infinity, on every thread and faster than a reader could.
