@@ -57,7 +57,8 @@ test("a thousand more loads of an svc, each of them used, leave memory flat", ()
     function memoryAfterLoads(count) {
       for (let load = 0; load < count; load++) {
         loadAnyModel(text).predictProba([X[load]]);
-        if (load % 20 === 0) gc({ type: "minor" });
+        // Dead buffers can outlast minor collections, by up to 80 MB.
+        if (load % 50 === 0) gc();
       }
       gc();
       return process.memoryUsage().rss;
