@@ -81,7 +81,8 @@ function scanInShares(
   search: Search,
   { tasks, nanoseconds, meanwhile }: RunOptions,
 ): void {
-  const { shareCount } = job;
+  const shareCount = Math.ceil(arena.threadCount / tasks);
+  job.shareCount = shareCount;
   job.standInsPerShare = search.queryCount + SPARE_PLACES;
   job.slotsPerShare = search.slotCount + SPARE_PLACES;
   job.standIns = arena.records(Query, shareCount * job.standInsPerShare, UNCLEARED);
@@ -120,24 +121,30 @@ export class Scan implements Method {
       job.rows = rows;
       job.scratch = scratch;
       job.scratchPerThread = scratchPerThread;
-      const { goal } = search;
-      const dividingCost = DIVIDING_NANOSECONDS + DIVIDING_NANOSECONDS_PER_SLOT * capacity;
       const chunkCount = Math.ceil(this.points.rowCount / rows.chunkRows);
       const scanOf =
         (turnCount: number): RunSearch =>
         (options) => {
-          const isWorthDividing = (this.nanoseconds(0) * turnCount) / chunkCount > dividingCost;
-          const divides =
-            (goal === NEAREST || goal === WITHIN) && options.tasks < arena.threadCount && isWorthDividing;
           job.turnCount = turnCount;
-          job.shareCount = divides ? Math.ceil(arena.threadCount / options.tasks) : 1;
-          if (divides) scanInShares(arena, job, search, options);
-          else arena.run(scanRows, job, options);
+          if (
+            options.tasks < arena.threadCount &&
+            this.#paysToDivide(search, capacity, turnCount / chunkCount)
+          ) {
+            scanInShares(arena, job, search, options);
+          } else {
+            job.shareCount = 1;
+            arena.run(scanRows, job, options);
+          }
         };
-      return goal === NEAREST && paysToGuess(capacity, chunkCount)
+      return search.goal === NEAREST && paysToGuess(this, capacity, chunkCount)
         ? searchWithGuess(arena, search, { neighborCount: capacity, chunkCount }, scanOf)
         : scanOf(chunkCount);
     };
+  }
+
+  #paysToDivide({ goal }: Search, capacity: number, scannedShare: number): boolean {
+    const cost = DIVIDING_NANOSECONDS + DIVIDING_NANOSECONDS_PER_SLOT * capacity;
+    return (goal === NEAREST || goal === WITHIN) && scannedShare * this.nanoseconds(0) > cost;
   }
 
   #placeGrid(arena: Arena): Grid {
