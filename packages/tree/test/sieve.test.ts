@@ -29,7 +29,7 @@ test.each([
   ["extremes", (random) => EXTREMES[random.integer(EXTREMES.length)]],
 ])("a large batch of %s goes as the comparisons say, with few cuts in a column or many", (_, draw) => {
   const random = seededRandom(1);
-  const cutCounts = [1, 0, 2, 3, 10, 40, 300, 1, 5, 0, 0, 56, 57, 2, 7, 1, 1, 20, 3];
+  const cutCounts = [1, 0, 2, 3, 10, 40, 2500, 1, 5, 0, 0, 56, 57, 2, 7, 1, 1, 20, 3];
   const X = range(1100).map((row) =>
     cutCounts.map(() => (row > 600 && random.uniform() < 0.1 ? null : draw(random))),
   );

@@ -4,7 +4,7 @@ import type { BinnedRows } from "../binning/binnedRows.js";
 import type { TreesBuilder } from "../format/treesBuilder.js";
 import { AloneJob, growAlone, Tree } from "../generated/grow.js";
 import { Lanes } from "./lanes.js";
-import { affordableHistograms, affordableLanes, histogramCapacity } from "./memory.js";
+import { affordableHistograms, affordableLanes } from "./memory.js";
 import { type Rules, uploadRules } from "./rules.js";
 import type { GrowthSettings, TrainingWeights } from "./settings.js";
 import { type LeafRefitter, Together } from "./together.js";
@@ -16,16 +16,13 @@ const CELLS_HALF_SHARED = 300_000;
 /** How many trees to grow at the same time, each on one thread; or 1, if the threads do better to share each tree. */
 function laneCountFor(rules: Rules, outputCount: number, threadCount: number): number {
   const { rowCount, featureCount, maxNodes } = rules;
-  if (rules.refitsLeaves || threadCount === 1) return 1;
   // Every thread would need its own histograms.
-  if (
-    threadCount * histogramCapacity(featureCount, maxNodes / 2).slots >
-    8 * affordableHistograms(featureCount)
-  )
-    return 1;
+  if (rules.refitsLeaves || threadCount === 1 || threadCount > affordableHistograms(featureCount)) return 1;
   const batchCount = Math.ceil(outputCount / Math.max(1, affordableLanes(rowCount, maxNodes / 2)));
   const laneCount = Math.ceil(outputCount / batchCount);
-  const busyAlone = outputCount / (batchCount * Math.ceil(laneCount / threadCount) * threadCount);
+  // Trees differ in size, so at the end of a batch the threads wait for about a quarter of one.
+  const turnsPerBatch = Math.ceil(laneCount / threadCount) + 0.25;
+  const busyAlone = outputCount / (batchCount * turnsPerBatch * threadCount);
   const busyTogether = 1 / (1 + CELLS_HALF_SHARED / (rowCount * featureCount));
   return busyAlone > busyTogether ? laneCount : 1;
 }

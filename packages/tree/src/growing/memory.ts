@@ -12,12 +12,13 @@ export const histogramBytes = (featureCount: number): number => 16 * FEATURE_STR
 export const affordableHistograms = (featureCount: number): number =>
   Math.floor(HISTOGRAM_BUDGET / histogramBytes(featureCount));
 
-/** How many histograms to keep room for, and the most nodes that may be split at once. */
+/** How many histograms each of `treeCount` trees may keep, and the most nodes that it may split at once. */
 export function histogramCapacity(
   featureCount: number,
   maxLeaves: number,
+  treeCount = 1,
 ): { slots: number; batchSize: number } {
-  const affordable = Math.max(8, affordableHistograms(featureCount));
+  const affordable = Math.max(8, Math.floor(affordableHistograms(featureCount) / treeCount));
   const batchSize = Math.min(MAX_BATCH, Math.ceil(maxLeaves / 2), affordable >> 2);
   return { slots: Math.min(affordable, Math.ceil(maxLeaves / 2) + 2 * batchSize), batchSize };
 }

@@ -64,9 +64,11 @@ function allocateSearches(arena: Arena, count: number, featureCount: number, gro
   return searches;
 }
 
-function allocateFrontier(arena: Arena, rules: Rules, batchSize: number, groupCount: number): Frontier {
-  const { featureCount, maxNodes } = rules;
-  const { slots } = histogramCapacity(featureCount, maxNodes / 2);
+function allocateFrontier(
+  arena: Arena,
+  { featureCount, maxNodes }: Rules,
+  { slots, batchSize, groupCount }: { slots: number; batchSize: number; groupCount: number },
+): Frontier {
   const histograms = Array.from({ length: slots }, () =>
     arena.allocate(Uint8Array, histogramBytes(featureCount), UNCLEARED),
   );
@@ -90,9 +92,9 @@ export function allocateWorkspace(arena: Arena, data: BinnedRows, rules: Rules, 
   const stripes = groupFeatures(arena, data, 1);
   const shareEvenly = stripes.length % threadCount === 0 || stripes.length > 4 * threadCount;
   const groups = shareEvenly ? stripes : groupFeatures(arena, data, threadCount);
+  const capacity = histogramCapacity(featureCount, maxNodes / 2, arena.threadCount / threadCount);
   // One node at a time is depth first, which keeps the fewest histograms in the cache.
-  const batchSize =
-    threadCount === 1 || rules.isBestFirst ? 1 : histogramCapacity(featureCount, maxNodes / 2).batchSize;
+  const batchSize = threadCount === 1 || rules.isBestFirst ? 1 : capacity.batchSize;
   const maxShardedNodes =
     shardCount > 1
       ? Math.min(batchSize, Math.floor(affordableHistograms(featureCount) / (shardCount - 1)))
@@ -100,7 +102,7 @@ export function allocateWorkspace(arena: Arena, data: BinnedRows, rules: Rules, 
   const shardBytes = maxShardedNodes * (shardCount - 1) * histogramBytes(featureCount);
   const fields = {
     ...{ shardCount, stripes, stripeCount: stripes.length, groups, groupCount: groups.length, batchSize },
-    frontier: allocateFrontier(arena, rules, batchSize, groups.length),
+    frontier: allocateFrontier(arena, rules, { slots: capacity.slots, batchSize, groupCount: groups.length }),
     magnitudes: arena.allocate(Float64Array, 2 * rules.blockCount),
     rows: arena.allocate(Int32Array, rowCount, UNCLEARED),
     spareRows: arena.allocate(Int32Array, rowCount, UNCLEARED),
