@@ -23,6 +23,17 @@ export class Cuts {
     return Vector.toIntegers(f64x2.pmin(f64x2.pmax(f64x2.splat(0), places), last));
   }
 
+  /** How many cuts lie below a value. NaN gets 0. */
+  @inline rankOf(value: f64): i32 {
+    let rank = this.countBefore[i32x4.extract_lane(this.cellsOf(f64x2.splat(value)), 0)];
+    let step = this.firstStep;
+    do {
+      rank = select<i32>(rank + step, rank, value > this.values[rank + step - 1]);
+      step >>= 1;
+    } while (step > 0);
+    return rank;
+  }
+
   /** Writes how many cuts lie below each of `count` values, rounded up to an even number. NaN gets 0. */
   rank(values: Span<f64>, count: i32, ranks: Span<i32>): void {
     let place = 0;

@@ -30,32 +30,32 @@ export class Questions {
   /** For numbers, no and yes in turn. */
   missingTable: Span<u8>;
 
-  @inline answersTo(cell: Span<f64>, ranks: Span<i32>): Span<u8> {
-    if (!this.cuts) return this.table.from(codeOf(cell[0], 1) * this.count);
-    this.cuts.rank(cell, 1, ranks);
-    return select<Span<u8>>(this.missingTable, this.table.from(-2 * ranks[0]), Number.isNaN(cell[0]));
+  @inline answersTo(cell: f64): Span<u8> {
+    if (!this.cuts) return this.table.from(codeOf(cell, 1) * this.count);
+    const forNumber = this.table.from(-2 * this.cuts.rankOf(cell));
+    return select<Span<u8>>(this.missingTable, forNumber, Number.isNaN(cell));
   }
 }
 
 /** Answers are copied in steps of this many, so they and their tables need as many to spare. */
-export const ANSWERS_AT_ONCE: i32 = 32;
+export const ANSWERS_AT_ONCE: i32 = 64;
 
-/** `ranks` is room for two. */
 export function fillAnswers(
   columns: Records<Questions>,
   columnCount: i32,
   row: Span<f64>,
   answers: Span<u8>,
-  ranks: Span<i32>,
 ): void {
   for (let index = 0; index < columnCount; index++) {
     const questions = columns.at(index);
     let rest = questions.count;
-    let from = questions.answersTo(row.from(questions.column), ranks);
+    let from = questions.answersTo(row[questions.column]);
     let to = answers.from(questions.first);
     do {
       to.setVector(0, from.vector(0));
       to.setVector(16, from.vector(16));
+      to.setVector(32, from.vector(32));
+      to.setVector(48, from.vector(48));
       from = from.from(ANSWERS_AT_ONCE);
       to = to.from(ANSWERS_AT_ONCE);
       rest -= ANSWERS_AT_ONCE;

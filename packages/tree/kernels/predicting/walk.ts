@@ -192,7 +192,7 @@ export function walkByAnswers(job: WalkJob, task: i32, thread: i32): void {
   batch.hasMissing(task);
   for (let row = 0; row < batch.rowCountOf(task); row++) {
     const cells = batch.rowsOf(task).from(row * batch.columnCount);
-    fillAnswers(job.questions, job.testedCount, cells, answers, reached.as<i32>());
+    fillAnswers(job.questions, job.testedCount, cells, answers);
     for (let first = 0; first < job.groupCount; first += GROUPS_ABREAST)
       addByAnswers(job, first, reached, answers, sums.from(row * batch.outputCount));
   }

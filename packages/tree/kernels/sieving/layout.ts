@@ -51,9 +51,8 @@ class LayoutJob {
   places: Span<i32>;
   /** Room for the leaf that each node of a tree is, until it is split. */
   leafOfNode: Span<i32>;
-  /** Room for twice BAND_WIDTH values, and for two ranks. */
+  /** Room for twice BAND_WIDTH values. */
   values: Span<f64>;
-  ranks: Span<i32>;
 }
 
 function setGoingRight(job: LayoutJob, node: i32, tested: TestedColumn): i32 {
@@ -64,10 +63,9 @@ function setGoingRight(job: LayoutJob, node: i32, tested: TestedColumn): i32 {
     union.codes = job.flat.rightCodesOf(node);
     return sieve.firstUnion + sieve.unionCount++;
   }
-  job.values[0] = job.flat.threshold[node];
-  if (job.values[0] === f64.POSITIVE_INFINITY) return NO_ROWS;
-  tested.cuts.rank(job.values, 1, job.ranks);
-  return tested.firstSet + FIRST_CUT_SET + job.ranks[0];
+  const threshold = job.flat.threshold[node];
+  if (threshold === f64.POSITIVE_INFINITY) return NO_ROWS;
+  return tested.firstSet + FIRST_CUT_SET + tested.cuts.rankOf(threshold);
 }
 
 function layOutTree(job: LayoutJob, tree: SieveTree): void {

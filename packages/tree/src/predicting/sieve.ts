@@ -50,7 +50,6 @@ function upload(arena: Arena, sum: TreeSum, tested: readonly Tested[]): ReturnTy
       ...{ flat, sieve, places },
       leafOfNode: arena.allocate(Int32Array, 2 * MAX_LEAVES),
       values: arena.allocate(Float64Array, 2 * BAND_WIDTH),
-      ranks: arena.allocate(Int32Array, 2),
     });
     arena.run(layOutSieve, job, { tasks: 1, nanoseconds: 10 * flat.nodeCount });
   });
