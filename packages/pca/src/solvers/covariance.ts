@@ -35,10 +35,14 @@ export function solveByCovariance(problem: Problem): Solution {
 }
 
 function covarianceOf({ products: covariance, size, means, origin, offsets }: Gram, problem: Problem) {
-  for (let place = 0; place < covariance.length; place++) covariance[place] /= problem.totalWeight;
+  divide(covariance, problem.totalWeight);
   const moments = { origin, offsets, variances: diagonalOf(covariance, size) };
   if (!problem.centered) addOuterProduct(covariance, means);
   return { covariance, ...columnsFrom(moments, problem) };
+}
+
+function divide(cells: Float64Array, divisor: number): void {
+  for (let place = 0; place < cells.length; place++) cells[place] /= divisor;
 }
 
 function addOuterProduct(square: Float64Array, vector: Float64Array): void {
