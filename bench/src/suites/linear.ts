@@ -2,6 +2,7 @@ import { type DatasetSpec, describeDataset, hasRealData } from "../datasets.js";
 import { later, type Measurement, type Peer } from "../measurement.js";
 import { printHeader, printRow, SPEED_COLUMNS, speedCells } from "../report.js";
 import { measureOurs, measurePeers } from "../run.js";
+import { estimator } from "../workloads.js";
 import type { Suite } from "./suite.js";
 
 interface Case {
@@ -12,10 +13,7 @@ interface Case {
   readonly peers: readonly Peer[];
 }
 
-const peer = (name: string, parameters: object = {}): Peer => ({
-  library: "estimator",
-  options: { estimator: `linear_model.${name}`, parameters },
-});
+const peer = (name: string, parameters: object = {}) => estimator(`linear_model.${name}`, parameters);
 
 const USUAL = { rows: 100_000, columns: 50, classes: 0 };
 const WIDE = { rows: 500, columns: 5000, classes: 0 };

@@ -2,6 +2,7 @@ import { type DatasetSpec, describeDataset, hasRealData, isRegression } from "..
 import type { Measurement } from "../measurement.js";
 import { duration, printHeader, printRow, SPEED_COLUMNS, significant, speedCells } from "../report.js";
 import { measureOurs, measurePeers } from "../run.js";
+import { estimator } from "../workloads.js";
 import type { Suite } from "./suite.js";
 
 type Data = { rows: number; columns: number; classes: number; testRows?: number } | { file: string };
@@ -54,13 +55,9 @@ export const neighborSpeed: Suite = {
       const ours = measureOurs(job, { learner: `knn${kind}`, options: { nNeighbors, metric } });
       const peers = measurePeers(
         job,
-        peerAlgorithms(data).map((algorithm) => ({
-          library: "estimator",
-          options: {
-            estimator: `neighbors.KNeighbors${kind}`,
-            parameters: { n_neighbors: nNeighbors, metric, algorithm },
-          },
-        })),
+        peerAlgorithms(data).map((algorithm) =>
+          estimator(`neighbors.KNeighbors${kind}`, { n_neighbors: nNeighbors, metric, algorithm }),
+        ),
       );
       printRow([name, ...speedCells(ours, peers), fitAndFirstBatch(ours, peers)]);
     }

@@ -7,6 +7,7 @@ import {
 } from "../datasets.js";
 import { printHeader, printRow, SPEED_COLUMNS, speedCells } from "../report.js";
 import { measureOurs, measurePeers } from "../run.js";
+import { estimator } from "../workloads.js";
 import type { Suite, SuiteOptions } from "./suite.js";
 
 interface Case {
@@ -48,12 +49,11 @@ function compare(
   const theirEpochs = epochs && { max_iter: epochs, n_iter_no_change: epochs };
   const parameters = { hidden_layer_sizes: layers, activation, random_state: seed, ...theirEpochs };
   // Synthetic columns are standard already, so the peer is spared its scaler. Ours always scales.
-  const estimator = { estimator: `neural_network.MLP${kind}`, parameters, scale: "file" in shape };
+  const scale = "file" in shape;
   for (const dtype of ["float32", "float64"]) {
-    const peers = [...new Set([1, threads])].map((blasThreads) => ({
-      library: "estimator",
-      options: { ...estimator, dtype, blasThreads },
-    }));
+    const peers = [...new Set([1, threads])].map((blasThreads) =>
+      estimator(`neural_network.MLP${kind}`, parameters, { scale, dtype, blasThreads }),
+    );
     printRow([`${name}, peer in ${dtype}`, ...speedCells(ours, measurePeers(job, peers))]);
   }
 }

@@ -2,6 +2,7 @@ import { type DatasetSpec, describeDataset, hasRealData, isRegression } from "..
 import type { Ours, Peer } from "../measurement.js";
 import { printHeader, printRow, SPEED_COLUMNS, significant, speedCells } from "../report.js";
 import { measureOurs, measurePeers } from "../run.js";
+import { estimator } from "../workloads.js";
 import type { Suite, SuiteOptions } from "./suite.js";
 
 type Shape = { readonly file: string } | Omit<Exclude<DatasetSpec, { file: string }>, "seed">;
@@ -22,9 +23,9 @@ function pair(isLinear: boolean, data: DatasetSpec, [, options, parameters]: Var
   const scale = !isRegression(data);
   const name = scale ? "SVC" : "SVR";
   const learner = isLinear ? `linearS${name.slice(1).toLowerCase()}` : name.toLowerCase();
-  const estimator = `svm.${isLinear ? "Linear" : ""}${name}`;
-  const theirs = { estimator, scale, parameters: { ...(isLinear ? {} : { gamma: "auto" }), ...parameters } };
-  return [{ learner, options: { scale, ...options } }, [{ library: "estimator", options: theirs }]];
+  const theirs = { ...(isLinear ? {} : { gamma: "auto" }), ...parameters };
+  const peer = estimator(`svm.${isLinear ? "Linear" : ""}${name}`, theirs, { scale });
+  return [{ learner, options: { scale, ...options } }, [peer]];
 }
 
 function compareSpeed(
