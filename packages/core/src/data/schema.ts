@@ -45,9 +45,19 @@ export function isFreeText({ type, levels }: ColumnInfo): boolean {
   return type === "category" && levels.length === 0;
 }
 
+/** Looking through a vocabulary's columns takes longer than predicting a document. */
+const knownToHaveCategories = /* @__PURE__ */ new WeakMap<readonly ColumnInfo[], boolean>();
+const FEW_COLUMNS = 64;
+
 /** Whether any column is a category. */
 export function hasCategories({ columns }: Schema): boolean {
-  return !areUnnamedNumbers(columns) && columns.some(({ type }) => type === "category");
+  if (areUnnamedNumbers(columns)) return false;
+  const isKept = columns.length > FEW_COLUMNS && Object.isFrozen(columns);
+  const known = isKept ? knownToHaveCategories.get(columns) : undefined;
+  if (known !== undefined) return known;
+  const found = columns.some(({ type }) => type === "category");
+  if (isKept) knownToHaveCategories.set(columns, found);
+  return found;
 }
 
 /** Whether its columns are x0, x1, …, all numbers, so that their count says everything. */

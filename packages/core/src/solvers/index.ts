@@ -35,4 +35,4 @@ export {
   solveUpper,
   solveUpperTransposed,
 } from "./triangular.js";
-export { addMultiple, dot, sumError } from "./vectors.js";
+export { addMultiple, dot } from "./vectors.js";

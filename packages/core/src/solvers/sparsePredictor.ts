@@ -3,8 +3,8 @@
 import { checkLayout } from "../data/sparseChecks.js";
 import type { SparseMatrix } from "../data/sparseMatrix.js";
 import { roundUp } from "../math/indexes.js";
+import { sumError } from "../math/roundingErrors.js";
 import type { Line } from "./lines.js";
-import { sumError } from "./vectors.js";
 
 /** So many lines are evaluated in one reading of a row. */
 const GROUP = 4;

@@ -25,9 +25,3 @@ export function addMultiple(target: Float64Array, factor: number, source: Float6
   for (; place < target.length; place++) target[place] += factor * source[place];
   return target;
 }
-
-/** The true a + b, less the rounded one. It is itself a double, and this finds it exactly (Knuth's two-sum). */
-export function sumError(a: number, b: number): number {
-  const absorbed = a + b - a;
-  return a - (a + b - absorbed) + (b - absorbed);
-}

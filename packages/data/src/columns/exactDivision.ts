@@ -1,25 +1,11 @@
 // Programs write doubles with 17 digits, which is more than one double can count. Two can (Dekker 1971).
+import { productError } from "@ml/core/authoring";
 
 /** Those that a double holds exactly. */
 export const POWERS_OF_TEN: readonly number[] = [
   1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
   1e20, 1e21, 1e22,
 ];
-
-/** The first 26 bits of a double. */
-function upperHalf(value: number): number {
-  const spread = (2 ** 27 + 1) * value;
-  return spread - (spread - value);
-}
-
-/** What rounding takes from a × b. The products of their halves are exact. */
-function productError(a: number, b: number): number {
-  const aUpper = upperHalf(a);
-  const bUpper = upperHalf(b);
-  const aLower = a - aUpper;
-  const bLower = b - bUpper;
-  return aUpper * bUpper - a * b + aUpper * bLower + aLower * bUpper + aLower * bLower;
-}
 
 /**
  * The double nearest to (head × scale + tail) / divisor, where the head has 15 digits and the tail is below the

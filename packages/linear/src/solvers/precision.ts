@@ -1,21 +1,5 @@
-// Arithmetic in twice the precision of doubles. The rounding error of a sum or a product is itself a
-// double, and can be found exactly (Dekker, 1971).
-import { sumError } from "@ml/core/solvers";
-
-/** Multiplying by 2²⁷ + 1 splits a double into two halves whose products are exact. */
-const SPLITTER = 134217729;
-
-function highHalf(value: number): number {
-  const spread = SPLITTER * value;
-  return spread - (spread - value);
-}
-
-/** The true a × b, less the rounded one. */
-function productError(a: number, b: number): number {
-  const aHigh = highHalf(a);
-  const bHigh = highHalf(b);
-  return (a - aHigh) * (b - bHigh) - (a * b - aHigh * bHigh - (a - aHigh) * bHigh - aHigh * (b - bHigh));
-}
+// Arithmetic in twice the precision of doubles.
+import { productError, sumError } from "@ml/core/authoring";
 
 /**
  * The dot product of `row` with a column of an upper triangle, as if summed in twice the precision and
