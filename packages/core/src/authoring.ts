@@ -70,7 +70,7 @@ export { readValidationSet } from "./learner/validationSet.js";
 export { withMatchedRows } from "./learner/withMatchedRows.js";
 export * from "./limits.js";
 export { holdOut } from "./math/holdOut.js";
-export { gather, indexes, roundUp } from "./math/indexes.js";
+export { gather, gatherRows, indexes, roundUp } from "./math/indexes.js";
 export { productError, sumError } from "./math/roundingErrors.js";
 export { areFinite, extent, moments, powerOfTwoBelow, selectQuantile, sum } from "./math/statistics.js";
 export { weighValues } from "./math/weighValues.js";

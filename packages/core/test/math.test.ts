@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { holdOut, indexes, moments, selectQuantile } from "../src/authoring.js";
+import { gatherRows, holdOut, indexes, moments, selectQuantile } from "../src/authoring.js";
 import { seededRandom } from "../src/index.js";
 
 const seeded = { seed: 1, numRuns: 300 };
@@ -22,6 +22,24 @@ test("a weighted quantile is that of the sorted, repeated values", () => {
     seeded,
   );
 });
+
+test.each([1, 3, 47, 48])(
+  "rows of %d cells are gathered in any order, and in place if they ascend",
+  (width) => {
+    const cellsOf = (rows) =>
+      rows.flatMap((row) => Array.from(indexes(width), (column) => row * width + column));
+    fc.assert(
+      fc.property(fc.uniqueArray(fc.nat(12), { maxLength: 13 }), (rows) => {
+        const cells = Float64Array.from(indexes(13 * width));
+        expect([...gatherRows(cells, width, rows)]).toEqual(cellsOf(rows));
+        const ascending = rows.toSorted((a, b) => a - b);
+        const start = cells.subarray(0, rows.length * width);
+        expect([...gatherRows(cells, width, ascending, start)]).toEqual(cellsOf(ascending));
+      }),
+      seeded,
+    );
+  },
+);
 
 test.each([1e-300, 1, 1e300])("moments are right at a scale of %d", (scale) => {
   const { mean, deviation } = moments(Float64Array.of(2, 4, 4, 4, 5, 5, 7, 9).map((value) => value * scale));

@@ -1,7 +1,6 @@
 import { type ElbowPoint, kMeans, silhouette } from "@ml/cluster";
 import { type Clusterer, type ClusterModel, type FitOptions, Matrix, pipeline, toMatrix } from "@ml/core";
-import { isPlainObject, option, printing, resolveOptions } from "@ml/core/authoring";
-import { takeRows } from "@ml/core/neighbors";
+import { gatherRows, isPlainObject, option, printing, resolveOptions } from "@ml/core/authoring";
 import { CLUSTERING_METHODS, type FittedMethod } from "./clusteringMethods.js";
 import type { ExplorationPlan } from "./planExploration.js";
 import { type ClusterProfile, profileClusters } from "./profileClusters.js";
@@ -42,7 +41,7 @@ function sampledSilhouette(X: Matrix, labels: Int32Array, metric: unknown): Clus
   const rows = sampleRows(X.rowCount, SILHOUETTE_ROWS).filter((row) => labels[row] >= 0);
   const sampledLabels = rows.map((row) => labels[row]);
   if (new Set(sampledLabels).size < 2) return null;
-  const sample = new Matrix(takeRows(X.data, X.columnCount, rows), [rows.length, X.columnCount]);
+  const sample = new Matrix(gatherRows(X.data, X.columnCount, rows), [rows.length, X.columnCount]);
   return { mean: silhouette(sample, sampledLabels, { metric } as object).mean, rowCount: rows.length };
 }
 

@@ -1,6 +1,6 @@
 // DBSCAN (Ester, Kriegel, Sander and Xu, 1996) as three searches, none of which keeps a list of neighbours.
-import type { RowSource } from "@ml/core/authoring";
-import { NeighborIndex, rowsOf, takeRows } from "@ml/core/neighbors";
+import { gatherRows, type RowSource } from "@ml/core/authoring";
+import { NeighborIndex, rowsOf } from "@ml/core/neighbors";
 
 export const NOISE = -1;
 
@@ -37,7 +37,7 @@ function keepOnly(
   rows: Int32Array,
 ): NeighborIndex {
   const room = 2 * rows.length > rowCount ? cells.subarray(0, rows.length * width) : undefined;
-  return new NeighborIndex(takeRows(cells, width, rows, room), width, metric, algorithm);
+  return new NeighborIndex(gatherRows(cells, width, rows, room), width, metric, algorithm);
 }
 
 /** It may overwrite the cells of `all`. `afterSearch` hears how many of the searches are done. */
@@ -52,7 +52,7 @@ export function findClusters(
   // A row of weight 0 is as good as absent, so it must not bridge two clusters.
   const isCore = weights ? isDense.map((dense, row) => (weights[row] === 0 ? 0 : dense)) : isDense;
   const [otherRows, coreRows] = [0, 1].map((mark) => rowsMarked(isCore, mark));
-  const others = rowsOf(takeRows(cells, width, otherRows), width);
+  const others = rowsOf(gatherRows(cells, width, otherRows), width);
   const index = otherRows.length === 0 ? all : keepOnly(all, coreRows);
   const cores = { index, clusters: index.connectedGroups(eps), eps };
   afterSearch(2);

@@ -1,6 +1,5 @@
 import type { Random } from "@ml/core";
-import { indexes, ONE_TASK, type Span, sum } from "@ml/core/authoring";
-import { takeRows } from "@ml/core/neighbors";
+import { gatherRows, indexes, ONE_TASK, type Span, sum } from "@ml/core/authoring";
 import {
   acceptCandidate,
   orderSeeds,
@@ -127,7 +126,7 @@ export class Seeder {
     this.#order.view.set(indexes(centers.count));
     arena.run(orderSeeds, this.#job, ONE_TASK);
     const [order, labels] = [this.#order.view, this.partition.labels.view];
-    centers.cells.view.set(takeRows(centers.cells.view, centers.width, order));
+    centers.cells.view.set(gatherRows(centers.cells.view, centers.width, order));
     const places = new Int32Array(order.length);
     for (let place = 0; place < order.length; place++) places[order[place]] = place;
     for (let row = 0; row < labels.length; row++) labels[row] = places[labels[row]];

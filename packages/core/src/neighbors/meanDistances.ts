@@ -8,12 +8,12 @@ import {
   sumDistances,
   TILE,
 } from "../generated/neighbors.js";
-import { roundUp } from "../math/indexes.js";
+import { gatherRows, roundUp } from "../math/indexes.js";
 import { extent, powerOfTwoBelow } from "../math/statistics.js";
 import { type Arena, ONE_TASK, UNCLEARED } from "../runtime/arena.js";
 import { withArena } from "../runtime/lifetime.js";
 import { OVERREAD } from "./method.js";
-import { type Metric, metricCode, type Points, takeRows, toPoints } from "./points.js";
+import { type Metric, metricCode, type Points, toPoints } from "./points.js";
 
 /** The distances are all in one unit, which is not the data's. */
 export interface MeanDistances {
@@ -159,7 +159,7 @@ export function meanDistances(
   sizes: Int32Array,
 ): MeanDistances {
   const { order, blocks } = sortByGroup(groups, sizes);
-  const points = toPoints(takeRows(rows.cells, rows.width, order), rows.width, rows.metric);
+  const points = toPoints(gatherRows(rows.cells, rows.width, order), rows.width, rows.metric);
   rescale(points.cells);
   const tally = new Tally(order, groups, sizes);
   withArena((arena) => compareBlocks(arena, points, blocks, tally));

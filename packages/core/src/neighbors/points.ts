@@ -1,5 +1,6 @@
 import { COSINE, EUCLIDEAN, MANHATTAN } from "../generated/neighbors.js";
 import { option, type Rule } from "../learner/options.js";
+import { gatherRows } from "../math/indexes.js";
 import type { RowSource } from "../runtime/streamRows.js";
 
 /** How the distance between two rows is measured. */
@@ -72,25 +73,11 @@ export function toPoints(cells: Float64Array, width: number, metric: Metric): Po
   return { cells: directions, rowCount, width: width + 1, metric };
 }
 
-/** The given rows of an array, in the given order. If they ascend, `taken` may be the start of that same array. */
-export function takeRows(
-  cells: Float64Array,
-  width: number,
-  rows: ArrayLike<number>,
-  taken: Float64Array = new Float64Array(rows.length * width),
-): Float64Array {
-  for (let place = 0; place < rows.length; place++) {
-    for (let column = 0; column < width; column++)
-      taken[place * width + column] = cells[rows[place] * width + column];
-  }
-  return taken;
-}
-
 /** Up to `count` of the points. Steps of the golden ratio spread them, whatever the order of the rows. */
 export function sampleOf(points: Points, count: number): Points {
   if (count >= points.rowCount) return points;
   const rows = Array.from({ length: count }, (_, step) =>
     Math.floor(points.rowCount * ((0.5 + step * 0.618033988749895) % 1)),
   );
-  return { ...points, cells: takeRows(points.cells, points.width, rows), rowCount: count };
+  return { ...points, cells: gatherRows(points.cells, points.width, rows), rowCount: count };
 }

@@ -14,6 +14,7 @@ import {
 import {
   dropUnusedLevels,
   gather,
+  gatherRows,
   hasCategories,
   isSparse,
   isUnnamedNumbers,
@@ -74,21 +75,6 @@ export function truthAt({ target, classes, weights }: Truth, rows: ArrayLike<num
   return { target: gather(target, rows), classes, weights: weights && gather(weights, rows) };
 }
 
-/** Below this many cells, a loop is quicker than making a view to copy from. */
-const LONG_RUN = 48;
-
-/** Rows that follow one another are copied together. */
-function copyRows(cells: Float64Array, width: number, rows: Int32Array, into: Float64Array): void {
-  for (let start = 0, end = 1; start < rows.length; start = end++) {
-    while (end < rows.length && rows[end] === rows[end - 1] + 1) end++;
-    const from = rows[start] * width;
-    const to = start * width;
-    const count = (end - start) * width;
-    if (count >= LONG_RUN) into.set(cells.subarray(from, from + count), to);
-    else for (let cell = 0; cell < count; cell++) into[to + cell] = cells[from + cell];
-  }
-}
-
 /**
  * Some rows of X, copied into `room` if they are dense. Their schema has only their own levels, so a model learns nothing of the
  * other rows.
@@ -103,8 +89,7 @@ export function featuresAt(
   const width = schema.columns.length;
   if (layout)
     return new SparseMatrix(takeCompressed({ ...layout, values: cells }, rows), [rows.length, width], schema);
-  const taken = room ?? new Float64Array(rows.length * width);
-  copyRows(cells, width, rows, taken);
+  const taken = gatherRows(cells, width, rows, room);
   if (!hasCategories(schema)) return new Matrix(taken, [rows.length, width], schema);
   const columns = schema.columns.map((info, column) =>
     info.type === "category" ? dropUnusedLevels(info, taken, column, width) : info,

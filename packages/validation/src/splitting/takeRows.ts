@@ -1,6 +1,6 @@
 // Picks rows from any container, into a new container of the same kind.
 import { Matrix, type NdArrayLike, type Table } from "@ml/core";
-import { describeValue, isNdArray, isSparse, ndarrayCell } from "@ml/core/authoring";
+import { describeValue, gatherRows, isNdArray, isSparse, ndarrayCell } from "@ml/core/authoring";
 
 /** Some of a container's rows. It is the container's own type, except that a tuple becomes an array. */
 export type RowsOf<Rows> = Rows extends readonly unknown[]
@@ -35,6 +35,9 @@ function withAccessors(cells: Store): object {
 function takeCells(array: NdArrayLike, rows: Int32Array, width: number): Store {
   const [rowStride, columnStride = 0] = array.stride;
   const { data, offset } = array;
+  const isRowMajor = rowStride === width && (width === 1 || columnStride === 1);
+  if (isRowMajor && data instanceof Float64Array && offset + array.shape[0] * width <= data.length)
+    return gatherRows(data.subarray(offset), width, rows);
   const list = isList(data) ? data : undefined;
   const cells = emptyLike(data, rows.length * width);
   for (let row = 0, place = 0; row < rows.length; row++) {
