@@ -16,12 +16,14 @@ let usedSinceCheck = false;
 let watching = false;
 let threads: number | undefined;
 let webWorkersStarted = false;
+/** Every prediction asks, and reaching `process` is slow. */
+let isNode: boolean | undefined;
 
 /** How many threads a job may use now, the caller's included. */
 export function threadsToUse(): number {
-  const node = nodeProcess();
-  if (!node && !webWorkersStarted) return 1;
-  threads ??= Math.min(MAX_THREADS, node?.getBuiltinModule("node:os").availableParallelism() ?? 1);
+  isNode ??= nodeProcess() !== undefined;
+  if (!isNode && !webWorkersStarted) return 1;
+  threads ??= Math.min(MAX_THREADS, nodeProcess()?.getBuiltinModule("node:os").availableParallelism() ?? 1);
   return threads;
 }
 

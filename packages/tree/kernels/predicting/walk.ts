@@ -52,16 +52,24 @@ class Abreast {
     return changetype<u32>(changetype<Node>(address).next(row, codes, by === CODES));
   }
 
-  /** Moves four lanes down two levels. */
+  /** Moves a group's eight lanes down two levels. */
   @inline static stride(by: i32, lanes: Span<u32>, row: Span<f64>, codes: Span<Code>): void {
     const a = Abreast.below(by, lanes[0], row, codes);
     const b = Abreast.below(by, lanes[1], row, codes);
     const c = Abreast.below(by, lanes[2], row, codes);
     const d = Abreast.below(by, lanes[3], row, codes);
+    const e = Abreast.below(by, lanes[4], row, codes);
+    const f = Abreast.below(by, lanes[5], row, codes);
+    const g = Abreast.below(by, lanes[6], row, codes);
+    const h = Abreast.below(by, lanes[7], row, codes);
     lanes[0] = Abreast.below(by, a, row, codes);
     lanes[1] = Abreast.below(by, b, row, codes);
     lanes[2] = Abreast.below(by, c, row, codes);
     lanes[3] = Abreast.below(by, d, row, codes);
+    lanes[4] = Abreast.below(by, e, row, codes);
+    lanes[5] = Abreast.below(by, f, row, codes);
+    lanes[6] = Abreast.below(by, g, row, codes);
+    lanes[7] = Abreast.below(by, h, row, codes);
   }
 
   /** 0 only for a leaf. */
@@ -93,7 +101,6 @@ class Abreast {
         const group = ctz(rest);
         const lanes = reached.from(group * LANES);
         Abreast.stride(by, lanes, row, codes);
-        Abreast.stride(by, lanes.from(4), row, codes);
         let isDone = i32(level >= groups.at(group).depth);
         if (level >= UNWATCHED_DEPTH) isDone |= Abreast.areLeaves(by, lanes);
         moving ^= isDone << group;
