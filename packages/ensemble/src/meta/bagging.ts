@@ -63,6 +63,7 @@ import {
   reseeded,
   type Sample,
   throwCause,
+  withRandomTies,
 } from "./training.js";
 
 /** The options of `baggingClassifier` and `baggingRegressor`. */
@@ -237,7 +238,7 @@ function bagging<Kind extends SupervisedTask>(
         throw new TypeError(`${type}: oobScore needs bootstrap, or a maxSamples that leaves rows out.`);
     },
     takesWeights: ({ bootstrap, estimator }) => bootstrap || !estimator || Boolean(estimator.takesWeights),
-    fit: (problem, options) => bag(problem, options, options.estimator ?? defaultLearner()),
+    fit: (problem, options) => bag(problem, options, withRandomTies(options.estimator ?? defaultLearner())),
     load,
   };
 }

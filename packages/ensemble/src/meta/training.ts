@@ -48,6 +48,11 @@ export function reseeded(learner: MemberLearner, random: Random): MemberLearner 
   return changeOption(learner, "seed", () => random.integer(2 ** 31));
 }
 
+/** Trees that all prefer the first of equally good columns make the same mistakes, which a mean cannot cancel. */
+export function withRandomTies(learner: MemberLearner): MemberLearner {
+  return changeOption(learner, "randomTies", () => true);
+}
+
 /** A learner refuses a weight for a class that it is not given. */
 function withoutClassWeights(learner: MemberLearner, absent: readonly Label[]): MemberLearner {
   if (absent.length === 0) return learner;

@@ -21,6 +21,17 @@ test("the result is the members' mean, and out of bag that of those that did not
   expectClose([model.oobScore], [1 - mean(expected.map((value, row) => (value - row) ** 2)) / variance]);
 });
 
+test.each([
+  ["the default tree", null],
+  ["a given tree", decisionTreeRegressor({ maxDepth: 2 })],
+])("equal columns are equally important, with %s", (_, estimator) => {
+  const twins = y.map((value) => [value, value]);
+  expect(decisionTreeRegressor({ seed: 5 }).fit(twins, y).featureImportances).toEqual([1, 0]);
+  const { featureImportances } = baggingRegressor({ estimator, nEstimators: 400 }).fit(twins, y);
+  // A tree's share lies between 0 and 1, so the mean of 400 has a standard error of at most 0.025.
+  expect(Math.abs(featureImportances[0] - 0.5)).toBeLessThan(0.1);
+});
+
 test("rows that are never out of bag are missing, and are not scored", () => {
   for (const seed of range(100)) {
     const learner = baggingRegressor({ nEstimators: 1, oobScore: true, seed });

@@ -7,7 +7,6 @@ import { TreeCollector } from "./collector.js";
 import { type ForestPlan, type Growth, prepareJob } from "./job.js";
 import { withCutsAsSets } from "./manyLevels.js";
 import { explainNoSplit } from "./noSplit.js";
-import type { TreeOptions } from "./options.js";
 import type { TreeProblem } from "./problem.js";
 import { scaleProblem } from "./scaledProblem.js";
 
@@ -58,7 +57,7 @@ function growInBatches(arena: Arena, growth: Growth, watcher: FitOptions) {
 /** Grows one CART tree, or with a plan a whole forest. */
 export function growTrees(
   problem: TreeProblem,
-  options: TreeOptions,
+  options: Growth["options"],
   fitOptions: FitOptions,
   forest?: ForestPlan,
 ): GrownTrees {

@@ -2,7 +2,7 @@
 import type { Arena } from "@ml/core/authoring";
 import { CartJob } from "../generated/cart.js";
 import { type Bootstrap, uploadBootstrap } from "./bootstrap.js";
-import { featuresPerNode, type TreeOptions } from "./options.js";
+import { featuresPerNode, type LoneTreeOptions, type TreeOptions } from "./options.js";
 import { bytesToGrow, type TreeProblem } from "./problem.js";
 import { rankColumns } from "./rankedColumns.js";
 import type { ScaledProblem } from "./scaledProblem.js";
@@ -22,7 +22,7 @@ export interface ForestPlan {
 export interface Growth {
   readonly problem: TreeProblem;
   readonly scaled: ScaledProblem;
-  readonly options: TreeOptions;
+  readonly options: TreeOptions & Partial<LoneTreeOptions>;
   readonly forest: ForestPlan | undefined;
 }
 
@@ -69,7 +69,7 @@ function rulesOf({ problem, scaled, options, forest }: Growth): Partial<CartJob>
     minLeafCount: options.minSamplesLeaf,
     minGain: options.minImpurityDecrease && options.minImpurityDecrease / scaled.impurityUnit,
     featuresPerNode: perNode,
-    shufflesFeatures: Boolean(forest) || perNode < columnCount,
+    shufflesFeatures: Boolean(forest || options.randomTies) || perNode < columnCount,
     cutsAtRandom: forest?.cutsAtRandom ?? false,
     minListedRows: Math.ceil((4 * columnCount) / perNode),
   };

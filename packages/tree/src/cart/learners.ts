@@ -24,10 +24,10 @@ import {
   classificationTreeRules,
   type DecisionTreeClassifierOptions,
   type DecisionTreeRegressorOptions,
-  type PruningOptions,
+  type LoneTreeOptions,
   regressionTreeRules,
   type TreeOptions,
-  withPruningRules,
+  withLoneTreeRules,
 } from "./options.js";
 import { readClassificationProblem, readRegressionProblem, type TreeProblem } from "./problem.js";
 
@@ -49,7 +49,7 @@ const CLASSIFIER = { type: "decisionTreeClassifier", formatVersion: 1 };
 
 function fitTree(
   problem: TreeProblem,
-  options: TreeOptions & PruningOptions,
+  options: TreeOptions & LoneTreeOptions,
   fitOptions: FitOptions,
 ): DecisionTree {
   const { schema, criterion, classes } = problem;
@@ -88,7 +88,7 @@ export const decisionTreeRegressor: LearnerFactory<
   ...REGRESSOR,
   origin,
   task: "regression",
-  rules: /* @__PURE__ */ withPruningRules(/* @__PURE__ */ regressionTreeRules()),
+  rules: /* @__PURE__ */ withLoneTreeRules(/* @__PURE__ */ regressionTreeRules()),
   fitWith:
     (options): FitRegressor =>
     (X, y, fitOptions = {}) =>
@@ -106,7 +106,7 @@ export const decisionTreeClassifier: LearnerFactory<
   ...CLASSIFIER,
   origin,
   task: "classification",
-  rules: /* @__PURE__ */ withPruningRules(/* @__PURE__ */ classificationTreeRules()),
+  rules: /* @__PURE__ */ withLoneTreeRules(/* @__PURE__ */ classificationTreeRules()),
   fitWith:
     (options): FitClassifier =>
     (X, y, fitOptions = {}) => {

@@ -36,10 +36,16 @@ export interface PruningOptions {
   cp: number | null;
 }
 
+/** What a lone tree has and a forest does not. */
+export interface LoneTreeOptions extends PruningOptions {
+  /** Whether the seed chooses among columns that split equally well. Default false: the first wins, as in rpart. */
+  randomTies: boolean;
+}
+
 /** The options of `decisionTreeRegressor`. */
-export type DecisionTreeRegressorOptions = RegressionTreeOptions & PruningOptions;
+export type DecisionTreeRegressorOptions = RegressionTreeOptions & LoneTreeOptions;
 /** The options of `decisionTreeClassifier`. */
-export type DecisionTreeClassifierOptions = ClassificationTreeOptions & PruningOptions;
+export type DecisionTreeClassifierOptions = ClassificationTreeOptions & LoneTreeOptions;
 
 function isFeatureCount(value: unknown): boolean {
   if (typeof value === "number") return value > 0 && (value <= 1 || Number.isInteger(value));
@@ -78,9 +84,10 @@ export function classificationTreeRules(
   };
 }
 
-export function withPruningRules<Options>(rules: Rules<Options>): Rules<Options> & Rules<PruningOptions> {
+export function withLoneTreeRules<Options>(rules: Rules<Options>): Rules<Options> & Rules<LoneTreeOptions> {
   return {
     ...rules,
+    randomTies: option.boolean(false),
     ccpAlpha: option.number(0, { min: 0 }),
     cp: option.or(null, option.number(0, { min: 0, max: 1 })),
   };
