@@ -38,8 +38,11 @@ export const SPEED_COLUMNS = [
 
 /** Our time, the fastest peer's, and their ratio; then each library's loss and memory. */
 export function speedCells(ours: Measurement, peers: readonly Measurement[]): string[] {
-  const compare = (pick: (measurement: Measurement) => number) =>
-    ratioCell(pick(ours), Math.min(...peers.map(pick)));
+  function compare(pick: (measurement: Measurement) => number): string {
+    const fastest = Math.min(...peers.map(pick));
+    // Some works have no prediction.
+    return Number.isNaN(fastest) ? "" : ratioCell(pick(ours), fastest);
+  }
   const all = [ours, ...peers];
   return [
     compare(({ fit }) => later(fit)),
